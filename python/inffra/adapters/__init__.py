@@ -1,0 +1,1 @@
+"""Bridges to other toolkits. Each needs its extra, and nothing in the core imports them."""

@@ -1,0 +1,29 @@
+"""The errors that inffra raises. Each message names the place and the cause."""
+
+
+class InffraError(Exception):
+    """A problem that the user can mend. The command line prints it without a traceback."""
+
+
+class EngineError(InffraError):
+    """SWI-Prolog is missing or cannot start."""
+
+
+class FileError(InffraError):
+    """A file cannot be read or written, or holds a mistake."""
+
+
+class SettingError(InffraError):
+    """An unknown name, or a value out of range."""
+
+
+class MessageError(InffraError):
+    """A step or term is malformed, not ground, or not for this agent."""
+
+
+class LimitError(InffraError):
+    """Input or work went past a stated limit."""
+
+
+class PrologError(InffraError):
+    """A goal in the user's Prolog raised an exception."""

@@ -1,0 +1,1 @@
+"""Learning, in numpy alone: SMDP Q-learning, Boltzmann choice, peer models, reward filters."""
