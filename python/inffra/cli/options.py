@@ -1,0 +1,52 @@
+"""Options and output that several commands share."""
+
+import json
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from inffra.errors import SettingError
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON to stdout.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated."),
+]
+
+
+def parse_settings(assignments: Iterable[str] | None) -> dict[str, object]:
+    """The values of `--set KEY=VALUE`, by key."""
+    pairs = (_split(assignment, "--set", "KEY=VALUE") for assignment in assignments or ())
+    return {key: _value(text) for key, text in pairs}
+
+
+def parse_sweep(assignments: Iterable[str] | None) -> dict[str, list[object]]:
+    """The values of `--sweep KEY=V1,V2`, by key."""
+    sweep: dict[str, list[object]] = {}
+    for assignment in assignments or ():
+        key, text = _split(assignment, "--sweep", "KEY=V1,V2")
+        listed = _value(f"[{text}]")  # JSON values may hold commas of their own
+        values = listed if isinstance(listed, list) else map(_value, text.split(","))
+        sweep.setdefault(key, []).extend(values)
+    return sweep
+
+
+def print_json(document: object) -> None:
+    """Print strict JSON, which has no NaN or Infinity."""
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def _split(assignment: str, option: str, form: str) -> tuple[str, str]:
+    key, equals, text = assignment.partition("=")
+    if not (key.strip() and equals):
+        raise SettingError(f"{option} {assignment}: write it as {option} {form}")
+    return key.strip(), text
+
+
+def _value(text: str) -> object:
+    """JSON where the text is JSON, and otherwise the text itself."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text.strip()

@@ -1,0 +1,1 @@
+"""Scenarios, experiments over them, and their results."""
