@@ -12,7 +12,10 @@ import typer
 
 from inffra.errors import InffraError
 
-COMMANDS: list[str] = [
+COMMANDS = [
+    "run",
+    "list",
+    "new",
 ]
 
 

@@ -1,0 +1,97 @@
+"""Write an experiment's tables and pictures."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from inffra.errors import FileError
+from inffra.files import PathLike, write_text
+from inffra.simulation.statistics import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Row = Mapping[str, object]
+_WIDTH = 100
+
+
+class Summary(str):
+    """A table as text, which a prompt or a notebook shows without quotes."""
+
+    __repr__ = str.__str__
+
+
+def summary_table(title: str, arms: Mapping[str, Mapping[str, Estimate]], runs: int) -> Summary:
+    """A row for each arm and a column for each metric, in as many blocks as the width needs."""
+    labels = _padded(["arm", *arms], "<")
+    blocks = [labels]
+    for name in dict.fromkeys(name for metrics in arms.values() for name in metrics):
+        cells = [_cell(metrics.get(name), runs) for metrics in arms.values()]
+        column = _padded([name, *cells], ">")
+        if blocks[-1] is not labels and len(blocks[-1][0]) + 3 + len(column[0]) > _WIDTH:
+            blocks.append(labels)
+        blocks[-1] = [f"{left}   {right}" for left, right in zip(blocks[-1], column, strict=True)]
+    return Summary("\n\n".join([title, *map("\n".join, blocks)]))
+
+
+def file_name(text: str) -> str:
+    """One safe part of a path, and a different one for each text."""
+    name = "".join(c if c.isalnum() or c in "_-.=," else quote(c, safe="") for c in text)
+    return "%2E" + name[1:] if name.startswith(".") else name
+
+
+def make_folder(folder: PathLike) -> Path:
+    """Make `folder` if it is not there."""
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"{folder}: cannot make this folder: {error.strerror}") from None
+    return Path(folder)
+
+
+def write_json(path: Path, document: object) -> None:
+    """Write a document that people may read."""
+    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Write rows under a header."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_inert(row[column]) for column in columns] for row in rows)
+    write_text(path, text.getvalue())
+
+
+def write_picture(path: PathLike, figure: "Figure") -> None:
+    """Write a picture in the format that the name ends with."""
+    if Path(path).suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
+        raise FileError(f"{path}: end the name with a picture format, such as .png or .svg")
+    try:
+        figure.savefig(path)
+    except OSError as error:
+        raise FileError(f"{path}: cannot write: {error.strerror}") from None
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet must not take a name for a formula, and reads an empty cell as no value."""
+    if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return "" if cell != cell else cell
+
+
+def _padded(cells: Sequence[str], side: str) -> list[str]:
+    width = max(map(len, cells))
+    return [f"{cell:{side}{width}}" for cell in cells]
+
+
+def _cell(estimate: Estimate | None, runs: int) -> str:
+    if estimate is None:
+        return "-"
+    style = ".1e" if 0 < abs(estimate.mean) < 5e-4 else ".3f"
+    margin = f" ± {estimate.high - estimate.mean:{style}}" if runs > 1 else ""
+    return f"{estimate.mean:{style}}{margin}"
