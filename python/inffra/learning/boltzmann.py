@@ -17,9 +17,9 @@ def probabilities(values: ArrayLike, temperature: float) -> NDArray[np.float64]:
     best = scores.max(axis=-1, keepdims=True)
     if np.isnan(best).any():
         raise InffraError("cannot choose among values that include NaN")
-    # The best weigh exactly 1 even where their exponent is 0/0; an overflow can only give -inf.
+    # An overflow can only give -inf. fmin turns the 0/0 of the best at temperature 0 into 0.
     with np.errstate(all="ignore"):
-        weights = np.where(scores == best, 1.0, np.exp((scores - best) / temperature))
+        weights = np.exp(np.fmin((scores - best) / temperature, 0))
     chances: NDArray[np.float64] = weights / weights.sum(axis=-1, keepdims=True)
     return chances
 
@@ -29,10 +29,11 @@ def pick(chances: NDArray[np.float64], draws: ArrayLike) -> NDArray[np.intp]:
 
     The caller brings the draws, so that each run in a batch can have its own random stream.
     """
-    bounds = chances.cumsum(axis=-1)
+    bounds = chances.transpose(-1, *range(chances.ndim - 1)).copy()
+    for index in range(1, len(bounds)):  # on short rows, several times faster than cumsum
+        bounds[index] += bounds[index - 1]
     # Scaling by the total keeps rounding from selecting an index that has no chance.
-    passed = bounds[..., :-1] <= np.asarray(draws)[..., None] * bounds[..., -1:]
-    indices: NDArray[np.intp] = passed.sum(axis=-1)
+    indices: NDArray[np.intp] = (bounds[:-1] <= np.asarray(draws) * bounds[-1]).sum(axis=0)
     return indices
 
 

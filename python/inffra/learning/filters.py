@@ -4,7 +4,7 @@ After Moriyama and Numao, "Constructing an Autonomous Agent with an Interdepende
 (2000), sections 3.2 and 3.3. Every fixed filter is a setting of their General Filter.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from inspect import signature
 from typing import Protocol, TypeVar, cast, runtime_checkable
@@ -39,11 +39,14 @@ def finite(values: ArrayLike, what: str = "a reward") -> Floats:
     return numbers
 
 
-def general(reward: Floats, mean: Floats, alpha: float | Floats, beta: float | Floats) -> Floats:
-    """The General Filter's formula, unchecked, where each element may have its own α and β."""
-    slope = np.where(reward < mean, alpha, beta)
-    # Unlike M + slope (r - M), this is exactly r at slope 1 and exactly M at slope 0.
-    return slope * reward + (1 - slope) * mean
+def general(reward: Reward, mean: Reward, alpha: float | Floats, beta: float | Floats) -> Reward:
+    """The General Filter's formula, where each element may have its own α and β."""
+    own, common = finite(reward), finite(mean, "the neighbours' mean reward")
+    slope = np.where(own < common, alpha, beta)
+    with np.errstate(over="ignore", invalid="ignore"):
+        # Unlike M + slope (r - M), this is exactly r at slope 1 and exactly M at slope 0.
+        filtered = finite(slope * own + (1 - slope) * common, "a filtered reward")
+    return cast(Reward, filtered if filtered.ndim else float(filtered))
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,7 @@ class GeneralFilter:
             raise SettingError(f"a filter's α and β must be finite, not {self.alpha}, {self.beta}")
 
     def __call__(self, reward: Reward, mean: Reward, /) -> Reward:
-        own, common = finite(reward), finite(mean, "the neighbours' mean reward")
-        with np.errstate(over="ignore", invalid="ignore"):
-            filtered = finite(general(own, common, self.alpha, self.beta), "a filtered reward")
-        return cast(Reward, filtered if filtered.ndim else float(filtered))
+        return general(reward, mean, self.alpha, self.beta)
 
 
 NO_FILTER = GeneralFilter(1, 1)
@@ -112,18 +112,18 @@ _MAKERS: dict[str, Callable[..., GeneralFilter]] = {
     "gf": GeneralFilter,
     "aligned": aligned,
 }
-NAMES = tuple(_MAKERS)
 
 
-def named(name: str) -> Filter:
+def named(name: str, others: Iterable[str] = ()) -> Filter:
     """The fixed filter that a text names, such as "faf", "ef:0.5" or "gf:0.5:1.5".
 
     Numbers follow colons, so that the text needs no quotes in a shell and fits a list of values.
+    `others` are further names that the caller takes, to be suggested for a misspelt one.
     """
     kind, *numbers = (part.strip() for part in name.split(":"))
     make = _MAKERS.get(kind.lower().replace("-", "_"))
     if make is None:
-        raise unknown("filter", kind, NAMES)
+        raise unknown("filter", kind, [*_MAKERS, *others])
     try:
         return make(*map(float, numbers))
     except (TypeError, ValueError):
