@@ -1,0 +1,129 @@
+"""The embedded SWI-Prolog engine: text in, JSON out, one call at a time.
+
+This is the only module that knows pyswip. It uses none of `Prolog.query`, which loses quoting,
+leaks atoms and cannot be shared between threads.
+"""
+
+import ast
+import atexit
+import json
+import os
+import threading
+from collections import deque
+from ctypes import byref, c_char_p, c_int, c_void_p
+from pathlib import Path
+from typing import Any
+
+from inffra.errors import EngineError, InffraError, LimitError, MessageError, PrologError
+from inffra.files import PROLOG
+from inffra.reasoner.quoting import atom
+
+INFERENCES = 30_000_000
+STACK = 128 * 2**20
+UNBOUNDED = 2**60
+
+_ERRORS: dict[str, type[InffraError]] = {
+    "limit": LimitError,
+    "message": MessageError,
+    "prolog": PrologError,
+}
+_INSTALL = (
+    "Install it with `apt install swi-prolog-nox` (Debian, Ubuntu), `brew install swi-prolog` "
+    "(macOS) or `conda install -c conda-forge swi-prolog`, so that `swipl` is on PATH"
+)
+
+
+class _Engine:
+    """The foreign interface, set up once in each process."""
+
+    def __init__(self) -> None:
+        home = os.environ.get("SWI_HOME_DIR")
+        if home and not any(Path(home).glob("boot*.prc")):  # Prolog would abort the process.
+            raise EngineError(f"SWI_HOME_DIR is {home}, which holds no SWI-Prolog. Unset it")
+        try:
+            from pyswip import core
+        except Exception as error:  # pyswip's own error cannot be imported without the engine.
+            raise EngineError(f"SWI-Prolog was not found. {_INSTALL}") from error
+        atexit.unregister(core.cleanupProlog)
+        self._core = core
+        self._flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
+        self._get_chars = core._lib.PL_get_chars
+        self._set_engine = core._lib.PL_set_engine
+        self._set_engine.argtypes = [c_void_p, c_void_p]
+        self._set_engine.restype = c_int
+        core._lib.PL_create_engine.restype = c_void_p
+        if core.PL_thread_self() == -1:  # The program started pyswip itself, in another thread.
+            core.PL_thread_attach_engine(None)
+        self._run(
+            f"asserta(user:file_search_path(library, {atom(str(PROLOG))})),"
+            "use_module(library(inffra/bridge), [])"
+        )
+        self._serve = core.PL_predicate("serve", 2, "inffra_bridge")
+        self._spare = core._lib.PL_create_engine(None)
+
+    def _run(self, goal: str) -> None:
+        core = self._core
+        frame = core.PL_open_foreign_frame()
+        term = core.PL_new_term_ref()
+        core.PL_chars_to_term(goal, term)
+        done = core.PL_call_predicate(None, self._flags, core.PL_predicate("call", 1, None), term)
+        core.PL_discard_foreign_frame(frame)
+        if not done:
+            raise EngineError(f"SWI-Prolog cannot load the library in {PROLOG}")
+
+    def serve(self, request: bytes) -> bytes | None:
+        core = self._core
+        # Threads without an engine share the spare one, so that none is left behind when they end.
+        borrowed = core.PL_thread_self() == -1
+        if borrowed:
+            self._set_engine(self._spare, None)
+        frame = core.PL_open_foreign_frame()
+        try:
+            terms = core.PL_new_term_refs(2)
+            core.PL_put_chars(terms, core.PL_STRING | core.REP_UTF8, len(request), request)
+            if not core.PL_call_predicate(None, self._flags, self._serve, terms):
+                return None
+            reply = c_char_p()
+            with core.PL_STRINGS_MARK():
+                self._get_chars(terms + 1, byref(reply), core.CVT_STRING | core.REP_UTF8)
+                return reply.value
+        finally:
+            core.PL_discard_foreign_frame(frame)
+            if borrowed:
+                self._set_engine(None, None)
+
+
+_lock = threading.Lock()
+_engine: _Engine | None = None
+_postponed: deque[bytes] = deque()
+
+
+def _request(handler: str, goal: str, inferences: int, stack: int) -> bytes:
+    return f"request({handler},{goal},{inferences},{stack})".encode()
+
+
+def call(handler: str, goal: str, inferences: int = INFERENCES, stack: int = STACK) -> Any:
+    """Call `goal` in prolog/inffra/bridge/`handler`.pl, and return what it binds its reply to.
+
+    `goal` is trusted text: users' text enters it only through `atom`, `string` or a `Term`.
+    """
+    global _engine
+    with _lock:
+        if _engine is None:
+            _engine = _Engine()
+        while _postponed:
+            _engine.serve(_postponed.popleft())
+        reply = _engine.serve(_request(handler, goal, inferences, stack))
+    if reply is None:
+        raise PrologError(f"{handler}: {goal[:200]} failed")
+    text = reply.decode()
+    # Prolog's string escapes are Python's, and go beyond JSON's.
+    kind, result = ast.literal_eval(text) if "\\" in text else json.loads(text)
+    if kind != "ok":
+        raise _ERRORS[kind](result)
+    return result
+
+
+def postpone(handler: str, goal: str) -> None:
+    """Run `goal` before the next call. Safe in a finalizer, which may interrupt a call."""
+    _postponed.append(_request(handler, goal, UNBOUNDED, STACK))

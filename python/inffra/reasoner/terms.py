@@ -1,0 +1,89 @@
+"""Ground terms and steps. Each is its own Prolog text, and Prolog does all the reading."""
+
+from functools import lru_cache
+from typing import Self
+
+from inffra.errors import LimitError, MessageError
+from inffra.reasoner.engine import call
+from inffra.reasoner.quoting import string
+
+MAX_SIZE = 64 * 1024
+MAX_DEPTH = 100
+
+
+def _quoted(text: object, max_size: int) -> str:
+    if not isinstance(text, str):
+        raise MessageError(f"expected Prolog text, not {type(text).__name__}")
+    if len(text) > max_size or len(text.encode(errors="replace")) > max_size:
+        raise LimitError(f"a message is larger than {max_size:,} bytes")
+    return string(text)
+
+
+class Term(str):
+    """Prolog text that Prolog wrote, such as `give(bike,ann)`. `int` and `float` read numbers."""
+
+    __slots__ = ()
+
+    @classmethod
+    def read(cls, text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> Self:
+        """The ground term in `text`, which may come from anywhere."""
+        return cls(call("terms", f"term({_quoted(text, max_size)},{max_depth})"))
+
+    @property
+    def name(self) -> str:
+        """The functor's name, or the plain text of an atom or string. A list's is `[]`."""
+        return _parts(self)[0]
+
+    @property
+    def args(self) -> tuple["Term", ...]:
+        """The arguments of a compound, or the members of a list."""
+        return _parts(self)[1]
+
+
+@lru_cache(maxsize=4096)
+def _parts(term: Term) -> tuple[str, tuple[Term, ...]]:
+    name, arguments = call("terms", f"parts({string(term)})")
+    return name, tuple(map(Term, arguments))
+
+
+class Step(str):
+    """A ground message or action: `Step("request(ann,bob,lunch)")`.
+
+    The performative and the parties are plain text. An action has no receiver, and its content
+    is what is done.
+    """
+
+    performative: str
+    sender: str
+    receiver: str | None
+    content: Term | None
+
+    def __new__(cls, text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> "Step":
+        # Text shorter than the limit on depth is within it, and small enough to keep.
+        if isinstance(text, str) and len(text) <= min(MAX_DEPTH, max_depth, max_size // 4):
+            return text if isinstance(text, Step) else _read_short(text)
+        return _read(text, max_size, max_depth)
+
+    @staticmethod
+    def of(
+        text: str, performative: str, sender: str, receivers: list[str], contents: list[str]
+    ) -> "Step":
+        """The step that Prolog has already taken apart, as bridge/terms.pl replies with it."""
+        step = str.__new__(Step, text)
+        step.performative = performative
+        step.sender = sender
+        step.receiver = receivers[0] if receivers else None
+        step.content = Term(contents[0]) if contents else None
+        return step
+
+    def __reduce__(self) -> tuple[object, ...]:
+        receivers = [] if self.receiver is None else [self.receiver]
+        contents = [] if self.content is None else [str(self.content)]
+        return Step.of, (str(self), self.performative, self.sender, receivers, contents)
+
+
+def _read(text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> Step:
+    return Step.of(*call("terms", f"step({_quoted(text, max_size)},{max_depth})"))
+
+
+_read_short = lru_cache(maxsize=16384)(_read)
