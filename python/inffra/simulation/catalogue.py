@@ -20,12 +20,12 @@ def details(name: PathLike) -> Table:
     """One scenario with its arms, and every setting with its default."""
     scenario = Scenario.find(name)
     scenario.check_names()
-    world, manifest = scenario.world, scenario.manifest
-    defaults = merged(manifest.model_extra or {}, manifest.settings)
+    world = scenario.world
+    defaults = merged(scenario.rest, scenario.manifest.settings)
     own = _settings(world.settings, defaults)
     agents = _settings(agent_settings(), defaults) if world.uses_agents else {}
-    shadowed = {key: value for key, value in agents.items() if key not in own}
-    return {**_entry(scenario), "settings": own, "agent_settings": shadowed}
+    agents = {key: value for key, value in agents.items() if key not in own}
+    return {**_entry(scenario), "settings": own, "agent_settings": agents}
 
 
 def overview_text(entry: Table) -> str:

@@ -1,6 +1,6 @@
 """Find a scenario, read its scenario.toml, and work out the settings of each arm."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -38,9 +38,7 @@ class Arm(Strict):
 
 
 class Manifest(Strict):
-    """The contents of scenario.toml. Its other keys are those of the plain world."""
-
-    model_config = ConfigDict(extra="allow")
+    """The keys that any scenario.toml may have."""
 
     description: str = ""
     runs: int = Field(5, ge=1)
@@ -66,6 +64,8 @@ class Scenario:
     name: str
     file: Path
     manifest: Manifest
+    rest: Table
+    """The other keys of scenario.toml, which are settings of the plain world."""
 
     @classmethod
     def find(cls, name: PathLike) -> "Scenario":
@@ -85,8 +85,9 @@ class Scenario:
     @classmethod
     def _read(cls, file: Path) -> "Scenario":
         table = read_table(file)
+        known, rest = _parted(table, Manifest.model_fields)
         with placed(Layer(table, file)):
-            return cls(file.parent.resolve().name, file, validated(Manifest, table))
+            return cls(file.parent.resolve().name, file, validated(Manifest, known), rest)
 
     @cached_property
     def folder(self) -> Path:
@@ -111,8 +112,8 @@ class Scenario:
     def check_names(self) -> None:
         """Refuse a misspelt key, even in an arm that will not run."""
         plain = () if has_dynamics(self.folder) else self.world.settings.model_fields
-        with placed(self._top):
-            _refuse_unknown(self._top.values, [*Manifest.model_fields, *plain], "key")
+        with placed(Layer(self.rest, self.file)):
+            _refuse_unknown(self.rest, [*Manifest.model_fields, *plain], "key")
         for arm in self.arms:
             layers = self._layers(arm)
             with placed(*layers):
@@ -133,13 +134,9 @@ class Scenario:
                     raise Mistake(f"there is no file {self.file.parent / name}", key)
         return Setup(arm, world, agents, tuple(files.values()))
 
-    @property
-    def _top(self) -> Layer:
-        return Layer(self.manifest.model_extra or {}, self.file)
-
     def _layers(self, arm: str) -> list[Layer]:
         return [
-            self._top,
+            Layer(self.rest, self.file),
             Layer(self.manifest.settings, self.file, ("settings",)),
             Layer(self.arms[arm].model_extra or {}, self.file, ("arms", arm)),
         ]
@@ -156,11 +153,11 @@ class Scenario:
 
     def _split(self, values: Table, also: Iterable[str] = ()) -> tuple[dict[str, Any], Table]:
         own = self.world.settings.model_fields
-        rest = {name: value for name, value in values.items() if name not in own}
+        world, rest = _parted(values, own)
         if rest:
             known = agent_settings().model_fields if self.world.uses_agents else {}
             _refuse_unknown(rest, [*own, *known, *also], "setting")
-        return {name: value for name, value in values.items() if name in own}, rest
+        return world, rest
 
 
 def built_in() -> list[Scenario]:
@@ -179,6 +176,12 @@ def _check_plain(settings: Any) -> dict[Key, str]:
     from inffra.simulation import plain
 
     return plain.check(settings)
+
+
+def _parted(values: Table, names: Container[str]) -> tuple[dict[str, Any], Table]:
+    """The values that have one of these names, and the others."""
+    named = {name: value for name, value in values.items() if name in names}
+    return named, {name: value for name, value in values.items() if name not in names}
 
 
 def _refuse_unknown(values: Table, known: list[str], kind: str) -> None:

@@ -108,11 +108,12 @@ def placed(*layers: Layer) -> Iterator[None]:
         yield
     except Mistake as mistake:
         wrong = mistake.key
-        layer = max(reversed(layers), key=lambda layer: _reach(layer.values, wrong))
+        layer = max(reversed(layers), key=lambda it: (_reach(it.values, wrong), bool(it.values)))
         if layer.file is None:
             raise SettingError(str(mistake)) from None
         key = (*layer.key, *wrong[: _reach(layer.values, wrong)])
-        raise SettingError(f"{layer.file}:{_line_of(layer.file, key)}: {mistake}") from None
+        line = f":{_line_of(layer.file, key)}" if key else ""
+        raise SettingError(f"{layer.file}{line}: {mistake}") from None
 
 
 def _parts(value: object) -> Mapping[Any, object]:

@@ -30,7 +30,7 @@ def run(trial):
 
 def obey(signals, trial):
     print("A world may print.", flush=True)
-    with (signals / "started").open("a") as log:
+    with (signals / "started").open("a", encoding="utf-8") as log:
         log.write(f"{trial.number} {os.getpid()} {trial.folder}\n")
     while (signals / f"hold{trial.number}").exists():
         time.sleep(0.02)
