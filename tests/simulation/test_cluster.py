@@ -82,10 +82,13 @@ def test_losing_a_worker_changes_nothing(cluster, walk, signals):
     assert swept.result().to_json() == inffra.sweep(walk, jobs=1, **options).to_json()
 
 
-def test_an_unreachable_scheduler_is_one_message(walk, monkeypatch):
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_unreachable_scheduler_is_one_message(walk, monkeypatch, listening):
     monkeypatch.setattr("inffra.simulation.cluster._CONNECT_SECONDS", 0.3)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if listening:
+            silent.listen()
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InffraError, match=f"cannot reach a Dask scheduler at {address}"):
             inffra.run(walk, scheduler=address)

@@ -1,5 +1,6 @@
 """`inffra run`."""
 
+import logging
 import os
 import sys
 import time
@@ -47,6 +48,7 @@ def run(
     """Run a scenario and compare its arms."""
     from inffra import simulation
 
+    logging.getLogger("distributed.client").disabled = True  # a lost cluster is one message
     over = parse_sweep(sweep)
     options: dict[str, Any] = {
         "arms": arm,

@@ -1,9 +1,10 @@
 """Carry out tasks on a Dask cluster whose workers share no disk with us."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Iterator, Mapping
-from concurrent.futures import CancelledError
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,7 +50,7 @@ def run_on_cluster(plan: Plan, scheduler: Any) -> None:
             collect(pending, plan, lambda: 0)
         except InffraError:
             raise
-        except (Exception, CancelledError) as error:
+        except Exception as error:
             raise _explained(error, pending) from error
         finally:
             if client.status == "running":
@@ -71,11 +72,21 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         raise SettingError("the scheduler's address is empty. Write it as tcp://HOST:PORT")
     dask: Any = distributed
     try:
+        with ThreadPoolExecutor() as thread:  # a notebook's own thread already runs a loop
+            thread.submit(asyncio.run, _greet(dask, scheduler)).result()
         client = dask.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InffraError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
+    except Exception as error:
+        cause = str(error) or f"no answer within {_CONNECT_SECONDS} s"
+        raise InffraError(f"cannot reach a Dask scheduler at {scheduler}: {cause}") from None
     with client:
         yield client
+
+
+async def _greet(dask: Any, address: str) -> None:
+    """A Client waits for ever on a port that is open but silent, so ask with a time limit."""
+    security = dask.Security().get_connection_args("client")
+    async with dask.rpc(address, connection_args=security) as scheduler:
+        await asyncio.wait_for(scheduler.identity(), _CONNECT_SECONDS)
 
 
 def _explained(error: BaseException, pending: Pending) -> InffraError:

@@ -5,9 +5,11 @@ import signal
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Protocol
 
@@ -57,9 +59,10 @@ def run_in_processes(tasks: Sequence[Task], folder: Path, ledger: Ledger, jobs: 
         pending: Pending = {}
         cells = {}
         try:
-            for cell, task in enumerate(tasks):
-                future = pool.submit(_perform, task, folder, board.name, cell)
-                pending[future], cells[future] = task, cell
+            with _shielded():
+                for cell, task in enumerate(tasks):
+                    future = pool.submit(_perform, task, folder, board.name, cell)
+                    pending[future], cells[future] = task, cell
             collect(pending, ledger, lambda: done[[cells[f] for f in pending]].clip(0).sum())
         except loky.BrokenProcessPool:
             started = [str(task) for f, task in pending.items() if done[cells[f]] >= 0]
@@ -94,8 +97,18 @@ def _keep_finished(pending: Mapping[Future[list[Record]], Task], ledger: Ledger)
             ledger.keep(task, future.result())
 
 
+@contextmanager
+def _shielded() -> Iterator[None]:
+    """Processes started within never see Ctrl-C: we save what they finished, then end them."""
+    resource_tracker.ensure_running()  # starting it later would lift the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 def _start_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent saves what it can, then ends us
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     one_blas_thread()
 
