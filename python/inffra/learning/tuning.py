@@ -57,8 +57,10 @@ class SelfTuningFilter(ABC):
         self._cycles += 1
         if self._cycles % self.period:
             return
-        state = self._moves[..., :1] * len(_MOVES) + self._moves[..., 1:]
-        self._learner.learn(self._moves, self._score[..., None], state)
+        # No move was chosen for the first period. Crediting "keep" could fix the filter for good.
+        if self._cycles > self.period:
+            state = self._moves[..., :1] * len(_MOVES) + self._moves[..., 1:]
+            self._learner.learn(self._moves, self._score[..., None], state)
         self._score = np.zeros(self._shape)
         self._moves = self._learner.act()
         change = _MOVES[self._moves] * self.step * self._random.random(self._moves.shape)
