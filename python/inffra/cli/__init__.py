@@ -16,6 +16,7 @@ COMMANDS = [
     "run",
     "list",
     "new",
+    "mine",
 ]
 
 

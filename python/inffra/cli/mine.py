@@ -1,0 +1,28 @@
+"""`inffra mine`: write frames that describe a log."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def mine(
+    log: Annotated[Path, typer.Argument(help="A log of conversations, in CSV or JSON Lines.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Write here, and not to stdout."),
+    ] = None,
+    min_count: Annotated[
+        int,
+        typer.Option(min=1, metavar="N", help="Leave out variants of fewer than N conversations."),
+    ] = 1,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Mine a frame file from a log of conversations."""
+    from inffra.protocol import mining
+
+    protocol = mining.mine(log, output, min_count=min_count, force=force)
+    if output is None:
+        print(protocol.text, end="")
+    print(protocol.summary(), file=sys.stderr if output is None else sys.stdout)
