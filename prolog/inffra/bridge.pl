@@ -67,4 +67,5 @@ kind(unreadable(_, _),                    "message").
 kind(not_a_step(_),                       "message").
 kind(not_ground(_),                       "message").
 kind(not_dynamic(_),                      "message").
+kind(memory(_, _),                        "file").
 kind(_,                                   "prolog").

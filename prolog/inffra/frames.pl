@@ -8,8 +8,10 @@
             frame_next/5,               % +Module, +Cursor, -Guards, -Next, -Carried
             frame_postfix/3,            % +Module, +Cursor, -Items
             frame_prefix/3,             % +Module, +Cursor, -Steps
+            frame_clause/4,             % ?Clause, ?Frame, ?Entry, ?Trajectory
             frame_source/4,             % +Module, ?Clause, -Names, -Place
             items_steps/2,              % +Items, -Steps
+            letter_names/2,             % +Variables, -Names
             variable_in/2,              % +Variables, @Variable
             in_frame/2                  % +Frame, :Goal
           ]).
@@ -64,10 +66,13 @@ declare_open(Module, Head) :-
         discontiguous(Module:Name/Arity)
     ).
 
+%!  frame_clause(?Clause, ?Frame, ?Entry, ?Trajectory) is nondet.
+
 frame_clause(frame(Frame, Trajectory), Frame, opens, Trajectory).
 frame_clause(frame(Frame, Situation, Trajectory), Frame, after(Situation), Trajectory).
 
-expand(Clause, [Clause, '$source'(Clause, Names, File:Line)]) :-
+%   A malformed frame is left out, but its source is kept for the checker.
+expand(Clause, ['$source'(Clause, Names, File:Line)|Kept]) :-
     callable(Clause),
     frame_module(Module),
     clause_head(Clause, Head),
@@ -75,35 +80,47 @@ expand(Clause, [Clause, '$source'(Clause, Names, File:Line)]) :-
     declare_open(Module, Head),
     frame_clause(Clause, _, _, _),
     prolog_load_context(variable_names, Names),
-    must_be_frame(Clause, Names),
     source_location(File, Line),
-    declare_open(Module, '$source'(_, _, _)).
+    declare_open(Module, '$source'(_, _, _)),
+    findall(error(inffra(Problem), _), malformed(Clause, Names, Problem), Errors),
+    (   Errors == []
+    ->  Kept = [Clause]
+    ;   Kept = [],
+        maplist(print_message(error), Errors)
+    ).
 
 must_be_frame(Clause, Names) :-
+    forall(malformed(Clause, Names, Problem), raise(Problem)).
+
+malformed(Clause, Names, malformed_frame(Frame, Fault, Names)) :-
     frame_clause(Clause, Frame, _, Trajectory),
-    (   frame_fault(Frame, Trajectory, Fault)
-    ->  raise(malformed_frame(Frame, Fault, Names))
-    ;   true
-    ).
+    frame_fault(Frame, Trajectory, Fault).
 
 frame_fault(Frame, _, name) :-
     \+ atom(Frame).
 frame_fault(_, Trajectory, not_a_list) :-
     \+ is_list(Trajectory).
-frame_fault(_, Trajectory, step(Element)) :-
-    member(Element, Trajectory),
-    \+ is_step(Element),
-    \+ ( nonvar(Element), well_formed(Element) ).
-frame_fault(_, Trajectory, then_not_last) :-
-    append(_, [then(_), _|_], Trajectory).
-frame_fault(_, Trajectory, no_step) :-
+frame_fault(_, Trajectory, Fault) :-
+    is_list(Trajectory),
+    partition(well_formed, Trajectory, Sound, Unsound),
+    (   member(Element, Unsound),
+        Fault = step(Element)
+    ;   once(append(_, [then(_), _|_], Sound)),
+        Fault = then_not_last
+    ;   Unsound == [],
+        once(order_fault(Sound, Fault))
+    ).
+
+order_fault(Trajectory, no_step) :-
     \+ ( member(Element, Trajectory), is_step(Element) ).
-frame_fault(_, Trajectory, guard_last) :-
+order_fault(Trajectory, guard_last) :-
     (   last(Trajectory, {_})
     ;   append(_, [private(_)|Rest], Trajectory),
         \+ ( member(Element, Rest), is_step(Element) )
     ).
 
+well_formed(Element)         :- var(Element), !, fail.
+well_formed(Step)            :- is_step(Step).
 well_formed({Goal})          :- callable(Goal).
 well_formed(private(Goal))   :- callable(Goal).
 well_formed(then(Situation)) :- nonvar(Situation).
@@ -132,7 +149,8 @@ compile_frames(Module) :-
                 [ frame/2, frame/3, action/4, case/4, utility/3, abstraction/3, feature/4,
                   similar/3, '$source'/3
                 ]),
-        forall(member(Name/Arity, ['$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4]),
+        forall(member(Name/Arity,
+                      ['$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$awaited'/5]),
                ( dynamic(Module:Name/Arity),
                  functor(Head, Name, Arity),
                  retractall(Module:Head)
@@ -177,9 +195,16 @@ frame_source(Module, Clause, Names, Place) :-
         Source =@= Clause
     ->  Source = Clause
     ;   term_variables(Clause, Variables),
-        foldl(lettered, Variables, Names, 0, _),
+        letter_names(Variables, Names),
         Place = unknown
     ).
+
+%!  letter_names(+Variables:list, -Names:list) is det.
+%
+%   Names calls Variables A, B, C and so on.
+
+letter_names(Variables, Names) :-
+    foldl(lettered, Variables, Names, 0, _).
 
 lettered(Variable, Name=Variable, Index, Next) :-
     format(atom(Name), "~p", ['$VAR'(Index)]),

@@ -8,6 +8,7 @@
             tolerates/3,                % +Module, +Open, +Goals
             supposing/3,                % +Module, +Effects, :Goal
             action_effects/4,           % +Module, +Agent, +Action, -Effects
+            perform/4,                  % +Module, +Agent, +Action, -Changed
             change/3,                   % +Module, +Effect, -Changed
             changeable/2,               % +Module, ?Head
             step_utility/4              % +Module, +Agent, +Step, -Value
@@ -183,9 +184,19 @@ action_effects(Module, Agent, Action, Effects) :-
     ;   Effects = []
     ).
 
-%!  change(+Module, +Effect, -Changed:boolean) is det.
+%!  perform(+Module, +Agent, +Action, -Changed:integer) is det.
+%
+%   Apply the action_effects/4 for real.  Changed is the number of them that made a difference.
+
+perform(Module, Agent, Action, Changed) :-
+    action_effects(Module, Agent, Action, Effects),
+    maplist(change(Module), Effects, Changes),
+    sum_list(Changes, Changed).
+
+%!  change(+Module, +Effect, -Changed:integer) is det.
 %
 %   Apply `+Fact` or `-Fact`.  Facts form a set, and `-Fact` removes each one that matches.
+%   Changed is 1 if that made a difference, and 0 if not.
 
 change(Module, Effect, Changed) :-
     arg(1, Effect, Fact),
@@ -197,15 +208,15 @@ change(Module, Effect, Changed) :-
 
 change_(+Fact, Module, Changed) :-
     (   clause(Module:Fact, true)
-    ->  Changed = false
+    ->  Changed = 0
     ;   assertz(Module:Fact),
-        Changed = true
+        Changed = 1
     ).
 change_(-Fact, Module, Changed) :-
     (   \+ clause(Module:Fact, true)
-    ->  Changed = false
+    ->  Changed = 0
     ;   forall(retract(Module:Fact), true),
-        Changed = true
+        Changed = 1
     ).
 
 %!  changeable(+Module, ?Head) is nondet.

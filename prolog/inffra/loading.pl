@@ -9,7 +9,9 @@
 :- use_module(cases).
 :- use_module(frames).
 :- use_module(knowledge).
+:- use_module(memory).
 :- use_module(messages).
+:- use_module(vocabulary).
 
 /** <module> Loading users' files into a module of their own
 
@@ -37,6 +39,8 @@ load_program(Module, Sources, Problems) :-
         retractall(loading(_))),
     findall(Problem, retract(collected(Problem)), Problems),
     forall(changeable(Module, Head), drop_repeated_facts(Module, Head)),
+    note_initial_knowledge(Module),
+    open_vocabulary(Module),
     prepare_cases(Module).
 
 load_source(Module, Path, _) :-
@@ -72,6 +76,7 @@ drop_repeated_facts(Module, Head) :-
 unload_program(Module) :-
     forall(retract(loaded(Module, _, Identity)), unload_file(Identity)),
     discard_cases(Module),
+    close_vocabulary(Module),
     retractall(inffra_frames:compiled(Module, _)),
     abolish_module_tables(Module),
     retractall(system:'$load_context_module'(_, Module, _)),
@@ -98,7 +103,7 @@ user:message_hook(Message, Kind, _) :-
     ;   assertz(collected(problem(Severity, Path:Line, Text)))
     ).
 
-located(error(syntax_error(Cause), Context), File:Line, error(syntax_error(Cause), _)) :-
+located(error(syntax_error(Cause), Context), File:Line, error(inffra(syntax(Cause)), _)) :-
     (   Context = file(File, Line, _, _)
     ;   Context = stream(Stream, Line, _, _),
         stream_property(Stream, file_name(File))

@@ -33,6 +33,7 @@ message_text(Message, Text) :-
 prolog:error_message(inffra(Problem)) --> problem(Problem).
 
 prolog:message(inffra(why_not(Reason))) --> reason(Reason).
+prolog:message(inffra(memory(Note)))    --> note(Note).
 
 problem(unreadable(Text, Cause)) -->
     [ 'cannot read ' ], excerpt(Text), [ ': ' ], unreadable(Cause).
@@ -60,8 +61,12 @@ problem(too_many_inferences) -->
     [ 'a goal ran past the limit on inferences. End its loop, or raise max_inferences' ].
 problem(stack_full) -->
     [ 'a goal ran past the limit on stack. End its recursion, or raise max_stack' ].
+problem(memory(Line, Fault)) -->
+    [ '~d: '-[Line] ], memory_fault(Fault).
 problem(halted) -->
     [ 'halt would end the whole program. Remove it' ].
+problem(syntax(Cause)) -->
+    prolog:translate_message(error(syntax_error(Cause), _)), [ '. ' ], syntax_hint(Cause).
 problem(malformed_frame(Frame, Fault, Names)) -->
     [ 'frame ~W: '-[Frame, [quoted(true), variable_names(Names)]] ], fault(Fault, Names).
 problem(in_frame(Frame, Error)) -->
@@ -81,15 +86,49 @@ problem(raised(error(Cause, _))) -->
 problem(raised(Ball)) -->
     [ 'uncaught exception ' ], term(Ball).
 
+memory_fault(not_a_memory) -->
+    [ 'this is not a memory file, which starts with memory_format(1).' ].
+memory_fault(newer(Version)) -->
+    [ 'this memory has format ~q, and this inffra reads format 1. Upgrade inffra'-[Version] ].
+memory_fault(cut_short) -->
+    [ 'the memory is cut short: it does not end with end_of_memory.' ].
+memory_fault(not_a_fact(Term)) -->
+    term(Term), [ ' is not a fact of a memory file' ].
+memory_fault(unread(Problem)) -->
+    problem(Problem).
+
+note(renamed(Old, New)) -->
+    [ 'frame ~q is now called ~q, and keeps what was learned of it'-[Old, New] ].
+note(set_aside(Subject, Count)) -->
+    subject(Subject),
+    [ '. What was learned of it (~D in all) is set aside, and stays in the memory'-[Count] ].
+
+subject(frame(Frame))        --> [ 'frame ~q has changed or gone'-[Frame] ].
+subject(predicate(Name/Arity)) --> [ '~q is not declared dynamic'-[Name/Arity] ].
+
 unreadable(empty)           --> !, [ 'it holds no term' ].
 unreadable(quasi_quotation) --> !, [ 'quasi quotations are not data' ].
 unreadable(trailing_text)   --> !, [ 'more text follows the term' ].
 unreadable(Cause)           --> prolog:translate_message(error(Cause, _)).
 
+syntax_hint(operator_expected) -->
+    !,
+    [ 'Look for a missing comma, a missing full stop after this clause, \c
+       or a space before an opening bracket' ].
+syntax_hint(end_of_file) -->
+    !,
+    [ 'End the last clause with a full stop' ].
+syntax_hint(_) -->
+    [ 'Look for an unpaired bracket or quote, or a stray comma or full stop' ].
+
 fault(name, _) -->
     [ 'the name of a frame must be an atom, such as accept_offer' ].
 fault(not_a_list, _) -->
     [ 'the steps must be a list. Put them in square brackets' ].
+fault(step(Element), _) -->
+    { nonvar(Element), Element = _-Last, compound(Last) },
+    !,
+    [ 'a performative holds a hyphen. Quote it, as in ~q(From,To,Content)'-['accept-proposal'] ].
 fault(step(Element), Names) -->
     [ '~W is not a step. Write performative(From,To), performative(From,To,Content), \c
        do(Agent,Action), {Goal}, private(Goal) or then(Situation), \c

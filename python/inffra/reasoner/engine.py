@@ -14,7 +14,7 @@ from ctypes import byref, c_char_p, c_int, c_void_p
 from pathlib import Path
 from typing import Any
 
-from inffra.errors import EngineError, InffraError, LimitError, MessageError, PrologError
+from inffra.errors import EngineError, FileError, InffraError, LimitError, MessageError, PrologError
 from inffra.files import PROLOG
 from inffra.reasoner.quoting import atom
 
@@ -23,6 +23,7 @@ STACK = 128 * 2**20
 UNBOUNDED = 2**60
 
 _ERRORS: dict[str, type[InffraError]] = {
+    "file": FileError,
     "limit": LimitError,
     "message": MessageError,
     "prolog": PrologError,

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Self
 
 from inffra.errors import LimitError, MessageError
-from inffra.reasoner.engine import call
+from inffra.reasoner.engine import UNBOUNDED, call
 from inffra.reasoner.quoting import string
 
 MAX_SIZE = 64 * 1024
@@ -63,6 +63,11 @@ class Step(str):
         if isinstance(text, str) and len(text) <= min(MAX_DEPTH, max_depth, max_size // 4):
             return text if isinstance(text, Step) else _read_short(text)
         return _read(text, max_size, max_depth)
+
+    @staticmethod
+    def written(text: str) -> "Step":
+        """A step that we wrote ourselves, to which the limits on messages do not apply."""
+        return Step(text, UNBOUNDED, 1000)
 
     @staticmethod
     def of(

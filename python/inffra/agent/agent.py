@@ -1,0 +1,248 @@
+"""An agent, as a program meets it: it hears steps and returns its own."""
+
+import threading
+import warnings
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from inffra.agent import history
+from inffra.agent.decision import Decision
+from inffra.agent.encounters import Encounters
+from inffra.agent.explanation import Explanation, explain
+from inffra.agent.framing import Framing
+from inffra.agent.memory import restore, save
+from inffra.agent.mind import Mind
+from inffra.agent.settings import Settings
+from inffra.agent.utility import Utility
+from inffra.errors import InffraError, MessageError, SettingError
+from inffra.files import PathLike
+from inffra.learning.filters import finite
+from inffra.protocol.logs import read_log
+from inffra.reasoner import Step, Term
+from inffra.validation import checked
+
+
+class Agent:
+    """An agent that converses by frames, and learns which of them pay with which peer.
+
+    It loads `files` into a Prolog module of its own. `utility` replaces utility/3, `memory` is a
+    file from `save`, and the other keywords are those of `inffra.agent.Settings`.
+
+    An encounter is known by its peer, and by a `conversation` id if it is given one. Any thread
+    may call any method.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *files: PathLike,
+        seed: int | None = None,
+        utility: Utility | None = None,
+        memory: PathLike | None = None,
+        **settings: Any,
+    ) -> None:
+        self.name = _name(name)
+        self.settings = checked(Settings, settings)
+        if seed is not None and seed < 0:
+            raise SettingError(f"seed = {seed}: it must not be negative")
+        self._open_mind: Mind | None = Mind(name, files, self.settings, utility, seed)
+        self._encounters = Encounters(self.settings.max_encounters)
+        self._decision: Decision | None = None
+        self._lock = threading.RLock()
+        self.notes = [] if memory is None else restore(self._mind, memory)
+        """What did not fit the files when the memory was loaded."""
+        for note in self.notes:
+            warnings.warn(f"{memory}: {note}", stacklevel=2)
+
+    def __repr__(self) -> str:
+        return f"Agent({self.name!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self, peer: str, goal: str | None = None, conversation: Hashable = None) -> list[Step]:
+        """Open an encounter, with `goal` as the first content. `[]` means that none is worth it."""
+        content = self._goal(peer, goal)
+        with self._lock:
+            self.silence(conversation, peer)
+            framing = self._framing(peer)
+            return self._run(conversation, framing, framing.opening(content))
+
+    def hear(self, step: str, conversation: Hashable = None) -> list[Step]:
+        """Take in a peer's step, and return the agent's own up to where the peer may move again.
+
+        A step that fits no frame is answered with `stop`.
+        """
+        heard = self._step(step)
+        if heard.sender == self.name or heard.receiver not in (None, self.name):
+            raise MessageError(f"{heard[:200]} is not from a peer to {self.name}")
+        with self._lock:
+            framing = self._encounters.live(conversation, heard.sender)
+            if framing:
+                steps = self._run(conversation, framing, framing.answer(heard))
+                if not framing.superseded:
+                    return steps
+            if heard.performative == "stop":
+                return []
+            framing = self._framing(heard.sender)
+            return self._run(conversation, framing, framing.answer(heard))
+
+    def act(self, conversation: Hashable = None, peer: str | None = None) -> list[Step]:
+        """Go on where either party may move. `[]` means that the agent waits, or is done."""
+        with self._lock:
+            framing = self._encounters.live(conversation, peer)
+            if framing is None or not (framing.scene and framing.scene.own_turn):
+                return []
+            return self._run(conversation, framing, framing.moves(fresh=False))
+
+    def silence(self, conversation: Hashable = None, peer: str | None = None) -> list[Step]:
+        """The peer has fallen silent. End the encounter, with `stop` if it was incomplete."""
+        with self._lock:
+            framing = self._encounters.live(conversation, peer)
+            return self._run(conversation, framing, framing.silence()) if framing else []
+
+    def finished(self, conversation: Hashable = None, peer: str | None = None) -> bool:
+        """Whether no such encounter is under way."""
+        with self._lock:
+            return self._encounters.live(conversation, peer) is None
+
+    def earned(self, conversation: Hashable = None, peer: str | None = None) -> float:
+        """The raw reward of the latest such encounter, so far."""
+        with self._lock:
+            return self._encounters.outcome(conversation, peer).reward
+
+    def reward(self, value: float, conversation: Hashable = None, peer: str | None = None) -> None:
+        """The latest such encounter has really brought `value`, whatever its utilities said."""
+        with self._lock:
+            self._encounters.outcome(conversation, peer).replace(float(finite(value)))
+
+    def disclose(self, mean: float, conversation: Hashable = None, peer: str | None = None) -> None:
+        """Give the agent's filter, if it has one, the mean raw reward of a finished encounter."""
+        if self._mind.filter:
+            value = float(finite(mean, "the neighbours' mean reward"))
+            with self._lock:
+                self._encounters.outcome(conversation, peer).disclose(value)
+
+    def observe(self, action: str) -> None:
+        """Apply the effects of anyone's `do`, seen outside an encounter."""
+        step = self._step(action)
+        if step.performative != "do":
+            raise MessageError(f"only an action can be observed, not {step[:200]}. Use hear")
+        with self._lock:
+            self._mind.reasoner.observe(step)
+
+    def tell(self, *facts: str) -> None:
+        """Add ground facts, of predicates that are declared dynamic."""
+        with self._lock:
+            self._mind.reasoner.change("+", facts)
+
+    def forget(self, *facts: str) -> None:
+        """Remove every fact that matches one of `facts`."""
+        with self._lock:
+            self._mind.reasoner.change("-", facts)
+
+    def reset_knowledge(self) -> None:
+        """Go back to the facts in the agent's files, and keep all that it has learned."""
+        with self._lock:
+            self._mind.reasoner.reset_knowledge()
+
+    def query(self, goal: str) -> list[dict[str, Term]]:
+        """The bindings of each solution of `goal`. It runs as code, so never pass a peer's text."""
+        with self._lock:
+            return self._mind.reasoner.query(goal)
+
+    @property
+    def learning(self) -> bool:
+        """Whether it explores and learns. A change holds from the next encounter on."""
+        return self._mind.learning
+
+    @learning.setter
+    def learning(self, value: bool) -> None:
+        self._mind.learning = value
+
+    def explain(self) -> Explanation:
+        """The agent's last decision."""
+        with self._lock:
+            if not self.settings.explanations:
+                raise SettingError("explain() needs explanations = True")
+            if self._decision is None:
+                raise InffraError(f"{self.name} has not decided anything yet")
+            return explain(self._decision)
+
+    def consider(
+        self, peer: str, prefix: str | Sequence[str] = (), goal: str | None = None
+    ) -> Explanation:
+        """Explain the decision that would follow `prefix`, without taking it."""
+        content = self._goal(peer, goal)
+        if isinstance(prefix, str):
+            term = Term.read(prefix)
+            prefix = term.args if term.name == "[]" else [term]
+        steps = [self._step(step) for step in prefix]
+        with self._lock:
+            return explain(history.decision_after(self._mind, peer, steps, content))
+
+    def learn_from(self, log: PathLike | Mapping[str, Sequence[str]]) -> int:
+        """Take the cases, counters and peer model from past conversations, its own or others'.
+
+        Knowledge and Q stay as they are. Return how many conversations fitted only in part.
+        """
+        given = log if isinstance(log, Mapping) else read_log(log)
+        conversations = [[self._step(step) for step in steps] for steps in given.values()]
+        with self._lock:
+            return history.learn_from(self._mind, conversations)
+
+    def save(self, path: PathLike) -> None:
+        """Write the agent's memory, atomically. Encounters under way are not part of it."""
+        with self._lock:
+            save(self._mind, path)
+
+    def close(self) -> None:
+        """Free the agent's Prolog memory now, and not when it is garbage."""
+        with self._lock:
+            if self._open_mind:
+                self._open_mind.reasoner.program.close()
+            self._open_mind = self._decision = None
+            self._encounters = Encounters(self.settings.max_encounters)
+
+    @property
+    def _mind(self) -> Mind:
+        if self._open_mind is None:
+            raise InffraError(f"{self.name} is closed")
+        return self._open_mind
+
+    def _framing(self, peer: str) -> Framing:
+        return Framing(self._mind, peer, self._mind.learning)
+
+    def _step(self, text: str) -> Step:
+        return Step(text, self.settings.max_message_size, self.settings.max_depth)
+
+    def _goal(self, peer: str, goal: str | None) -> Term | None:
+        if _name(peer) == self.name:
+            raise MessageError(f"{self.name} cannot be its own peer")
+        if goal is None or isinstance(goal, Term):
+            return goal
+        return Term.read(goal, self.settings.max_message_size, self.settings.max_depth)
+
+    def _run(self, conversation: Hashable, framing: Framing, moves: Iterator[Step]) -> list[Step]:
+        """Collect `moves`. An error drops the encounter, so that the agent stays usable."""
+        steps: list[Step] = []
+        try:
+            steps.extend(moves)
+        except BaseException as error:
+            framing.over = True
+            if steps:
+                error.add_note(f"Before that, {self.name} had taken: {', '.join(steps[-5:])}")
+            raise
+        finally:
+            self._decision = framing.decision or self._decision
+            self._encounters.file(conversation, framing)
+        return steps
+
+
+def _name(name: object) -> str:
+    if not isinstance(name, str) or not name:
+        raise SettingError(f"the name of an agent must be some text, not {name!r}")
+    return name

@@ -1,0 +1,134 @@
+"""One decision: which of the possible frames are desirable, and which of them to follow."""
+
+from dataclasses import dataclass, field
+
+from inffra.agent.enactment import Assessment, Standing, assess
+from inffra.agent.mind import Mind
+from inffra.learning import boltzmann
+from inffra.reasoner.reasoner import Viewpoint
+from inffra.reasoner.scenes import Choice, Offer, Scene
+
+_ROUNDING = 1e-12
+SILENCE = -_ROUNDING
+"""The worth of saying nothing: 0, but a frame that ties with it goes first."""
+
+
+@dataclass(slots=True)
+class Appraisal:
+    """One possible frame, in the light of its best substitution."""
+
+    assessment: Assessment
+    utility: float
+    row: int
+    desirable: bool
+    start: float
+    """Its Q, if it is untried."""
+
+
+@dataclass(eq=False)
+class Decision:
+    """The frames are appraised as they come up, so a frame that is not drawn may cost nothing."""
+
+    mind: Mind
+    view: Viewpoint
+    scene: Scene
+    choice: Choice
+    earned: float
+    may_pass: bool
+    """Saying nothing is an option too: the encounter has not begun, or may end here."""
+    move: int
+    temperature: float = 0.0
+    chosen: Offer | None = None
+    kept: bool = False
+    """The chosen frame was the current one."""
+    ended: tuple[str, str] | None = None
+    """The frame whose option ended here, and why."""
+    _appraisals: dict[Offer, Appraisal | None] = field(default_factory=dict)
+    _values: dict[Offer, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        mind = self.mind
+        if mind.learning and mind.settings.choice == "boltzmann":
+            self.temperature = mind.options.temperature(self.choice.state)
+        if mind.settings.explanations:
+            for offer in self.choice.offers:
+                self.appraise(offer)
+                self.q(offer)
+
+    def appraise(self, offer: Offer) -> Appraisal | None:
+        if offer not in self._appraisals:
+            self._appraisals[offer] = self._appraise(offer)
+        return self._appraisals[offer]
+
+    def desirable(self, offer: Offer) -> bool:
+        appraisal = self.appraise(offer)
+        return appraisal is not None and appraisal.desirable
+
+    def q(self, offer: Offer) -> float:
+        """Q(s, F), as it was when the decision was taken."""
+        if offer not in self._values:
+            if entry := self.mind.options.q.get(self.choice.state, {}).get(offer.frame):
+                self._values[offer] = entry.value
+            else:
+                appraisal = self.appraise(offer) if self.mind.predicts else None
+                self._values[offer] = appraisal.start if appraisal else 0.0
+        return self._values[offer]
+
+    def best_q(self) -> float:
+        """max Q(s, ·) over what the agent would choose among. Stopping is worth 0."""
+        for offer in sorted(self.choice.offers, key=self.q, reverse=True):
+            if self.desirable(offer):
+                return max(self.q(offer), 0.0) if self.may_pass else self.q(offer)
+        return 0.0
+
+    def draw(self) -> Offer | None:
+        """A Boltzmann choice among the desirable frames, or None for none of them."""
+        offers = list(self.choice.offers)
+        while offers:
+            scores = self._scores(offers)
+            index = 0
+            if len(scores) > 1:
+                index = boltzmann.choose(scores, self.temperature, self.mind.random)
+            if index == len(offers):
+                break
+            if self.desirable(offers[index]):
+                return offers[index]
+            del offers[index]  # Drawing again is the same as drawing among the rest at first.
+        return None
+
+    def probabilities(self) -> dict[Offer, float]:
+        """The chance that each frame had."""
+        if self.kept and self.chosen:
+            return {self.chosen: 1.0}
+        offers = list(filter(self.desirable, self.choice.offers))
+        if not offers:
+            return {}
+        chances = boltzmann.probabilities(self._scores(offers), self.temperature)
+        return dict(zip(offers, chances.tolist(), strict=False))
+
+    def _scores(self, offers: list[Offer]) -> list[float]:
+        match self.mind.settings.choice:
+            case "boltzmann":
+                scores = [self.q(offer) for offer in offers]
+            case "greedy":
+                scores = [each.utility if each else 0.0 for each in map(self.appraise, offers)]
+            case "random":
+                scores = [0.0] * len(offers)
+        return [*scores, SILENCE] if self.may_pass else scores
+
+    def _appraise(self, offer: Offer) -> Appraisal | None:
+        mind, state = self.mind, self.choice.state
+        table = mind.reasoner.table(self.view, self.scene, offer)
+        if table is None:
+            return None
+        standing = Standing(self.view.peer, self.move, self.earned, mind.later.get(state, 0.0))
+        assessment = assess(mind, table, standing)
+        utility, row = assessment.best()
+        # What is gained counts towards keeping one's word. What is lost is lost either way.
+        credit = max(self.earned, 0.0) if mind.settings.desirability == "whole" else 0.0
+        unknown = table.open and offer.frame not in mind.options.q.get(state, ())
+        last = table.columns[0]
+        closing = len(table.columns) == 1 and last.own and last.message and table.sequels is None
+        desirable = credit + utility >= -_ROUNDING or unknown or closing
+        start = (max(utility, 0.0) if unknown else utility) if mind.predicts else 0.0
+        return Appraisal(assessment, utility, row, desirable, start)

@@ -1,0 +1,178 @@
+"""Enactment by expected utility: section 3.2 of Rovatsos, Fischer and Weiss (2004).
+
+    E[u(ϑ_s)] = Σ_ϑp P(ϑ_p | ϑ_s, F, w) · Σ_j γ^j · u(step j) · P(the peer goes on up to step j)
+
+The paper's peer model takes that last chance to be 1. Past a `then`, the sum goes on for one frame.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inffra.agent.mind import Mind
+from inffra.agent.utility import word_values
+from inffra.learning.regression import Floats
+from inffra.reasoner.scenes import Indices, Table, Values
+
+
+@dataclass(slots=True)
+class Standing:
+    """Where the encounter stands when a frame is assessed."""
+
+    peer: str
+    move: int
+    earned: Values
+    later: float
+    """The worth of coming to a second `then`."""
+    words: Indices | None = None
+    """In a sequel, the steps before it, for a utility function."""
+
+
+@dataclass(slots=True)
+class Assessment:
+    """What the ways of going on with one frame are worth."""
+
+    table: Table
+    totals: Values
+    """Of each row."""
+    expected: Values
+    """Of each group, which is one substitution of the agent's own."""
+    values: list[Values]
+    """Of each step, net of the cost of messages."""
+    chances: list[Values]
+    """That the peer takes each step, once it has come to it. 1 for the agent's own."""
+    sequels: list[tuple[Table, Floats]]
+    """For each next frame that the peer would start, its chance after each row."""
+
+    def best(self) -> tuple[float, int]:
+        """The expected utility of ϑ*, and the most desirable row under it."""
+        if isinstance(self.expected, float):
+            return self.expected, 0
+        group = int(self.expected.argmax())
+        rows = self.table.group(group)
+        row = rows.start
+        if len(rows) > 1 and not isinstance(self.totals, float):
+            row += int(self.totals[rows.start : rows.stop].argmax())
+        return float(self.expected[group]), row
+
+
+def at(values: Values, row: int) -> float:
+    """The value of one row."""
+    return values if isinstance(values, float) else float(values[row])
+
+
+def assess(mind: Mind, table: Table, standing: Standing, sequel: bool = False) -> Assessment:
+    """The expected utility of each of the agent's own substitutions in `table`."""
+    gamma = mind.settings.gamma
+    values, words = _step_values(mind, table, standing)
+    chances: list[Values] = []
+    totals: Values = 0.0
+    weight: Values = 1.0
+    for move, (column, value) in enumerate(zip(table.columns, values, strict=True), standing.move):
+        chance: Values = 1.0
+        if mind.predicts and column.evidence and not column.own:
+            chance = _values(mind.going_on.predict(column.evidence, standing.peer, move))
+        weight = weight * chance if not chances else weight * (gamma * chance)
+        chances.append(chance)
+        if not (isinstance(value, float) and value == 0):
+            totals = totals + weight * value
+
+    sequels: list[tuple[Table, Floats]] = []
+    if table.sequels is None:
+        if mind.filter:
+            totals = totals + weight * _filter_gain(mind, table, standing, values)
+    elif sequel:
+        totals = totals + weight * (gamma * standing.later)
+    else:
+        earned = standing.earned + sum(values) if mind.filter else 0.0
+        after = Standing(standing.peer, standing.move + len(values), earned, standing.later, words)
+        beyond, sequels = _beyond(mind, table, after)
+        totals = totals + weight * gamma * beyond
+    return Assessment(table, totals, _by_group(table, totals), values, chances, sequels)
+
+
+def _values(array: Floats) -> Values:
+    return float(array[0]) if len(array) == 1 else array
+
+
+def _by_group(table: Table, values: Values) -> Values:
+    if table.starts is None or isinstance(values, float):
+        return values
+    return np.add.reduceat(values * table.shares, table.starts)
+
+
+def _step_values(
+    mind: Mind, table: Table, standing: Standing
+) -> tuple[list[Values], Indices | None]:
+    columns = table.columns
+    words = None
+    if mind.utility is None:
+        values = [column.utility for column in columns]
+    else:
+        words = np.empty((table.rows, len(columns)), np.intp)
+        for index, column in enumerate(columns):
+            words[:, index] = column.words
+        if standing.words is not None:
+            words = np.hstack([standing.words, words])
+        given = word_values(mind.utility, words, mind.reasoner.vocabulary)[:, -len(columns) :]
+        values = given[0].tolist() if table.rows == 1 else list(given.T)
+    if cost := mind.settings.message_cost:
+        values = [
+            value - cost if column.own and column.message else value
+            for column, value in zip(columns, values, strict=True)
+        ]
+    return values, words
+
+
+def _filter_gain(mind: Mind, table: Table, standing: Standing, values: list[Values]) -> Values:
+    """How much the filter is predicted to add to the reward, if the encounter ends this way."""
+    evidence = table.columns[-1].evidence
+    assert mind.filter and evidence
+    reward = np.broadcast_to(standing.earned + sum(values), table.rows)
+    move = standing.move + len(values) - 1
+    mean = mind.others.predict_mean(evidence, standing.peer, move, reward)
+    return _values(mind.filter(reward, mean) - reward)
+
+
+def _beyond(mind: Mind, table: Table, after: Standing) -> tuple[Values, list[tuple[Table, Floats]]]:
+    """The worth of each row's situation: what the peer would do there, or the agent's best."""
+    peers: list[tuple[Table, Floats]] = []
+    worth = np.zeros(table.rows)
+    claimed = np.zeros(table.rows)
+    own: Floats | None = None
+    for sequel in table.sequels or ():
+        assessed = assess(mind, sequel, _narrowed(after, sequel), sequel=True)
+        value = _by_origin(sequel, assessed.expected, table.rows)
+        if sequel.columns[0].own:
+            own = np.maximum(value, 0 if own is None else own)
+        else:
+            chance = _by_origin(sequel, _by_group(sequel, assessed.chances[0]), table.rows)
+            worth += value
+            claimed += chance
+            peers.append((sequel, chance))
+    # Each next frame has its own model. Whatever chance they leave over is that of a stop.
+    scale = 1 / np.maximum(claimed, 1)
+    worth *= scale
+    if own is not None:
+        worth = np.maximum(worth, own) if peers else own
+    return _values(worth), [(sequel, chance * scale) for sequel, chance in peers]
+
+
+def _narrowed(after: Standing, sequel: Table) -> Standing:
+    """`after`, with what it has for each row of a table picked out for the rows of `sequel`."""
+    if after.words is None and isinstance(after.earned, float):
+        return after
+    rows = sequel.origins
+    if sequel.starts is not None:
+        rows = rows.repeat(np.diff(sequel.starts, append=sequel.rows))
+    earned = after.earned if isinstance(after.earned, float) else after.earned[rows]
+    words = None if after.words is None else after.words[rows]
+    return Standing(after.peer, after.move, earned, after.later, words)
+
+
+def _by_origin(sequel: Table, values: Values, rows: int) -> Floats:
+    """The best of the groups that go on from each row, or 0 where none does."""
+    best = np.zeros(rows)
+    best[sequel.origins] = -np.inf
+    np.maximum.at(best, sequel.origins, values)
+    return best

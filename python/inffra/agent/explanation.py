@@ -1,0 +1,151 @@
+"""A decision, laid out for people and as JSON."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from inffra.agent.decision import Appraisal, Decision
+from inffra.agent.enactment import at
+from inffra.reasoner.scenes import Offer
+
+_SHOWN = 5
+_ENDINGS = {
+    "complete": "it is complete",
+    "invalid": "it no longer matches the conversation",
+    "inadequate": "its remaining steps are no longer possible",
+    "undesirable": "it is no longer desirable",
+    "ruled_out": "the peer ruled out its best substitution",
+}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """One thing that the peer may do, if the agent makes this choice."""
+
+    steps: list[str]
+    probability: float
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One substitution of the agent's own free variables."""
+
+    bindings: dict[str, str]
+    expected_utility: float
+    predictions: list[Prediction]
+
+
+@dataclass(frozen=True)
+class PossibleFrame:
+    frame: str
+    q: float
+    probability: float
+    desirable: bool
+    choices: list[Candidate]
+    """The best first."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why an agent did, or would do, what it did. Print it, or read its fields."""
+
+    agent: str
+    peer: str
+    prefix: list[str]
+    state: str
+    temperature: float
+    chosen: str | None
+    ended: str | None
+    """Why the frame that it had been following ended here."""
+    frames: list[PossibleFrame]
+    impossible: dict[str, str]
+    """Why each other frame is not possible."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        where = f"after {', '.join(self.prefix[-_SHOWN:])}" if self.prefix else "about to open"
+        lines = [f"{self.agent} with {self.peer}, {where}", f"state: {self.state}"]
+        if self.ended:
+            lines.append(self.ended)
+        for frame in self.frames:
+            mark = ", chosen" if frame.frame == self.chosen else ""
+            chance = f"probability {frame.probability:.2f}" if frame.desirable else "undesirable"
+            lines.append(f"{frame.frame}: Q {frame.q:.3f}, {chance}{mark}")
+            for choice in frame.choices[:_SHOWN]:
+                bindings = ", ".join(f"{name} = {value}" for name, value in choice.bindings.items())
+                source = f" from {bindings}" if bindings else ""
+                lines.append(f"  expects {choice.expected_utility:.3f}{source}")
+                lines += [
+                    f"    {prediction.probability:.0%}: {', '.join(prediction.steps)}"
+                    for prediction in choice.predictions[:_SHOWN]
+                ]
+            if len(frame.choices) > _SHOWN:
+                lines.append(f"  and {len(frame.choices) - _SHOWN:,} more")
+        lines += [f"{frame}: not possible: {reason}" for frame, reason in self.impossible.items()]
+        return "\n".join(lines)
+
+
+def explain(decision: Decision) -> Explanation:
+    """Lay out what `decision` weighed, with the numbers that it had at the time."""
+    chances = decision.probabilities()
+    frames = [
+        PossibleFrame(
+            offer.frame,
+            decision.q(offer),
+            chances.get(offer, 0.0),
+            appraisal.desirable,
+            _candidates(decision, offer, appraisal),
+        )
+        for offer in decision.choice.offers
+        if (appraisal := decision.appraise(offer))
+    ]
+    prefix = decision.view.steps[: decision.move]
+    return Explanation(
+        decision.view.name,
+        decision.view.peer,
+        list(map(str, prefix)),
+        decision.choice.state,
+        decision.temperature,
+        decision.chosen.frame if decision.chosen else None,
+        f"{decision.ended[0]} ended: {_ENDINGS[decision.ended[1]]}" if decision.ended else None,
+        frames,
+        decision.mind.reasoner.reasons(prefix, decision.choice),
+    )
+
+
+def _candidates(decision: Decision, offer: Offer, appraisal: Appraisal) -> list[Candidate]:
+    assessment, reasoner = appraisal.assessment, decision.mind.reasoner
+    table, texts = assessment.table, reasoner.vocabulary.texts
+    groups = [table.group(index) for index in range(len(table.origins))]
+    rows = ([texts[column.word(group.start)] for column in table.columns] for group in groups)
+    bindings = reasoner.bindings(decision.view, decision.scene, offer, rows)
+    candidates = [
+        Candidate(
+            bindings[index],
+            at(assessment.expected, index),
+            sorted(
+                (each for row in group for each in _predictions(appraisal, row, texts)),
+                key=lambda prediction: -prediction.probability,
+            ),
+        )
+        for index, group in enumerate(groups)
+    ]
+    return sorted(candidates, key=lambda candidate: -candidate.expected_utility)
+
+
+def _predictions(appraisal: Appraisal, row: int, texts: list[str]) -> list[Prediction]:
+    """The chance that the peer takes all its steps of one row, and each next frame after it."""
+    assessment = appraisal.assessment
+    table = assessment.table
+    steps = [texts[column.word(row)] for column in table.columns if not column.own]
+    chance = at(table.shares, row)
+    for chances in assessment.chances:
+        chance *= at(chances, row)
+    predictions = [Prediction(steps, chance)] if steps else []
+    for sequel, chances in assessment.sequels:
+        if chances[row]:
+            first = sequel.group(int(sequel.origins.searchsorted(row))).start
+            step = f"{sequel.frame}, such as {texts[sequel.columns[0].word(first)]}"
+            predictions.append(Prediction([*steps, step], chance * at(chances, row)))
+    return predictions

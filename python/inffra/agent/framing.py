@@ -1,0 +1,269 @@
+"""The framing loop of one encounter, in which frames are options (section 3.1 of the paper)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from inffra.agent.decision import Decision
+from inffra.agent.enactment import at
+from inffra.agent.mind import Mind
+from inffra.agent.outcome import Outcome
+from inffra.agent.utility import checked_values
+from inffra.errors import LimitError
+from inffra.reasoner import Step, Term, atom
+from inffra.reasoner.reasoner import Mode, Viewpoint
+from inffra.reasoner.scenes import Offer, Scene
+
+
+@dataclass(slots=True)
+class Option:
+    """A frame that is being followed."""
+
+    state: str
+    frame: str
+    start: float
+    began: int
+    """The number of steps before it."""
+    earned_before: float
+    left: int = 0
+    """How many of the frame's steps are still ahead."""
+    plan: list[str] | None = None
+    """Those steps under the most desirable substitution, until the peer rules it out."""
+    fits: bool = True
+
+
+class Framing:
+    """One encounter, as one agent conducts it."""
+
+    def __init__(
+        self, mind: Mind, peer: str, learning: bool, name: str | None = None, stores: bool = True
+    ) -> None:
+        """To learn from a log, it may take the place of another `name`, and not store the steps."""
+        self.mind = mind
+        self._learning = learning
+        self._stores = stores
+        self.view = Viewpoint(name or mind.name, peer, [])
+        self.scene: Scene | None = None
+        self.outcome = Outcome(mind, peer)
+        self.decision: Decision | None = None
+        self.over = False
+        self.superseded = False
+        """It had ended in silence, and the step that came next belongs to another."""
+        self._option: Option | None = None
+        self._positions: list[str] = []
+        self._rounds = 0
+        """How many `then`s have been passed."""
+        self._earlier: list[tuple[str, int]] = []
+        """The states of recent decisions, and the round of each."""
+
+    def begin(self, goal: Term | None) -> None:
+        self.scene = self.mind.reasoner.opening(self.view, goal)
+
+    def opening(self, goal: Term | None) -> Iterator[Step]:
+        self.begin(goal)
+        yield from self.moves(fresh=True)
+
+    def answer(self, step: Step) -> Iterator[Step]:
+        """Hear the peer's step, and move if only the agent may."""
+        if step.performative != "stop" and self.hear(step):
+            if not self.over and self.scene and not self.scene.peer_turn:
+                yield from self.moves(fresh=True)
+            return
+        self.peer_left()
+        if step.performative == "stop":
+            self.view.steps.append(step)
+        elif self.scene and self.scene.complete:
+            self.superseded = True
+        else:
+            self.view.steps.append(step)
+            yield self._stop()
+        self.end()
+
+    def silence(self) -> Iterator[Step]:
+        self.peer_left()
+        yield from self.break_off()
+
+    def hear(self, step: Step, mode: Mode = "heard") -> bool:
+        """Take in a step. If it fits no frame, return False and change nothing."""
+        self._check_length()
+        mind, before = self.mind, self.scene
+        transition = mind.reasoner.step(self.view, before, step, mode)
+        if transition is None:
+            return False
+        value, scene = transition
+        if mind.utility and self.view.name == mind.name:
+            value = float(checked_values(mind.utility, [(step,)], 1)[0, 0])
+        if step.sender == self.view.peer:
+            self._judge_peer(scene.reached)
+        elif step.receiver is not None:
+            value -= mind.settings.message_cost
+        self._advance(step, value, scene)
+        return True
+
+    def moves(self, fresh: bool) -> Iterator[Step]:
+        """Decide and move, up to the first point where the peer may. See `Reasoner.choice`."""
+        while True:
+            assert self.scene
+            decision = self.decide(fresh)
+            offer = self._follow(decision)
+            if offer is None:
+                if not self.scene.peer_turn:
+                    yield from self.break_off()
+                return
+            appraisal = decision.appraise(offer)
+            assert appraisal
+            column = appraisal.assessment.table.columns[0]
+            if not column.own:
+                return
+            self._check_length()
+            step = self.mind.reasoner.vocabulary.step(column.word(appraisal.row))
+            transition = self.mind.reasoner.step(self.view, self.scene, step, "own")
+            if transition is None:  # A guard that draws lots has changed its mind.
+                yield from self.break_off()
+                return
+            self._advance(step, at(appraisal.assessment.values[0], appraisal.row), transition[1])
+            yield step
+            if self.over or self.scene.peer_turn:
+                return
+            fresh = True
+
+    def decide(self, fresh: bool) -> Decision:
+        """Weigh up the frames, without acting on them."""
+        assert self.scene
+        steps = self.view.steps
+        choice = self.mind.reasoner.choice(self.view, self.scene, fresh)
+        may_pass = self.scene.complete or not steps
+        self.decision = Decision(
+            self.mind, self.view, self.scene, choice, self.outcome.reward, may_pass, len(steps)
+        )
+        return self.decision
+
+    def break_off(self) -> list[Step]:
+        """End the encounter, with `stop` unless it has not begun or may end here anyway."""
+        silent = self.scene is not None and (self.scene.complete or not self.view.steps)
+        steps = [] if silent else [self._stop()]
+        self.end()
+        return steps
+
+    def peer_left(self) -> None:
+        """The peer has stopped, or fallen silent, where it could have gone on."""
+        self._judge_peer(set())
+
+    def end(self) -> None:
+        """Close the last option and store the encounter, finished or not."""
+        self.over = True
+        if self._learning and self.view.steps:
+            self._close_option(0.0)
+            self._learn_later(0.0)
+            if self._stores and self._positions:
+                self.mind.reasoner.remember(self._positions)
+            if self.decision:
+                self.outcome.settle()
+
+    def _stop(self) -> Step:
+        stop = Step.written(f"stop({atom(self.view.name)},{atom(self.view.peer)})")
+        self.view.steps.append(stop)
+        self.outcome.reward -= self.mind.settings.message_cost
+        return stop
+
+    def _check_length(self) -> None:
+        limit = self.mind.settings.max_steps
+        if len(self.view.steps) >= limit:
+            raise LimitError(
+                f"the encounter of {self.view.name} with {self.view.peer} went past {limit:,} "
+                f"steps. Give its loop a reason to end, or raise max_steps"
+            )
+
+    def _judge_peer(self, reached: set[str]) -> None:
+        mind = self.mind
+        if self._learning and mind.predicts and self.scene:
+            for key, evidence in self.scene.awaited.items():
+                mind.going_on.learn(evidence, self.view.peer, len(self.view.steps), key in reached)
+
+    def _advance(self, step: Step, value: float, scene: Scene) -> None:
+        if self.mind.filter and self.scene:
+            ways = self.scene.upcoming if step.sender == self.view.name else self.scene.awaited
+            self.outcome.endings = [ways[key] for key in ways if key in scene.endings]
+            self.outcome.move = len(self.view.steps)
+        self.view.steps.append(step)
+        self._positions.append(scene.position)
+        self.outcome.reward += value
+        self._rounds += scene.chained
+        self.scene = scene
+        if option := self._option:
+            option.fits = option.fits and (option.left <= 0 or option.frame in scene.frames)
+            option.left -= 1
+            option.plan = option.plan[1:] if option.plan and option.plan[0] == step else None
+        if not (scene.own_turn or scene.peer_turn):
+            self.end()
+
+    def _follow(self, decision: Decision) -> Offer | None:
+        """Keep the current frame for as long as possible, and otherwise choose again."""
+        option, learning = self._option, self._learning
+        if self._earlier and self._earlier[0][1] + 2 <= self._rounds:
+            self._learn_later(decision.best_q())
+        if option:
+            current = next((o for o in decision.choice.offers if o.frame == option.frame), None)
+            reason = _termination(option, current, decision)
+            if reason is None:
+                decision.kept = True
+                return self._enact(option, decision, current)
+            if reason == "complete" and option.left == 0 and decision.may_pass:
+                return None  # The frame that it chose ends the encounter here.
+            decision.ended = option.frame, reason
+            self._close_option(decision.best_q() if learning else 0.0)
+        offer = decision.draw()
+        state = decision.choice.state
+        if learning and decision.choice.offers:
+            self.mind.options.visits[state] += 1
+        if offer is None:
+            return None
+        if learning:
+            self._earlier.append((state, self._rounds))
+        self._option = Option(
+            state, offer.frame, decision.q(offer), len(self.view.steps), self.outcome.reward
+        )
+        return self._enact(self._option, decision, offer)
+
+    def _enact(self, option: Option, decision: Decision, offer: Offer | None) -> Offer | None:
+        appraisal = decision.appraise(offer) if offer else None
+        assert appraisal
+        texts = self.mind.reasoner.vocabulary.texts
+        columns = appraisal.assessment.table.columns
+        option.plan = [texts[column.word(appraisal.row)] for column in columns]
+        option.left = len(columns)
+        decision.chosen = offer
+        return offer
+
+    def _close_option(self, best_next: float) -> None:
+        option, self._option = self._option, None
+        if option is None or not self._learning:
+            return
+        reward = self.outcome.reward - option.earned_before
+        duration = max(len(self.view.steps) - option.began, int(self.over))
+        if duration:
+            options = self.mind.options
+            slope = options.update(
+                option.state, option.frame, option.start, reward, duration, best_next
+            )
+            self.outcome.credit(options.q[option.state][option.frame], slope)
+
+    def _learn_later(self, value: float) -> None:
+        later = self.mind.later
+        while self._earlier and self._earlier[0][1] + 2 <= self._rounds:
+            state, _ = self._earlier.pop(0)
+            later[state] = later.get(state, value) + 0.1 * (value - later.get(state, value))
+
+
+def _termination(option: Option, current: Offer | None, decision: Decision) -> str | None:
+    """Which of the paper's five reasons ends the option, if any."""
+    if not option.fits:
+        return "invalid"
+    if option.left <= 0:
+        return "complete"
+    if current is None:
+        return "inadequate"
+    if not decision.desirable(current):
+        return "undesirable"
+    if option.plan is None:
+        return "ruled_out"
+    return None

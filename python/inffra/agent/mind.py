@@ -1,0 +1,56 @@
+"""All that lasts of an agent from one encounter to the next."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inffra.agent.settings import Settings
+from inffra.agent.utility import Utility
+from inffra.files import PathLike
+from inffra.learning.filters import named
+from inffra.learning.peer_models import GoingOn, OthersReward
+from inffra.learning.smdp import OptionLearner
+from inffra.reasoner import Program
+from inffra.reasoner.reasoner import Extra, Limits, Reasoner
+
+
+class Mind:
+    """The reasoner, the learners and the random state."""
+
+    def __init__(
+        self,
+        name: str,
+        files: Sequence[PathLike],
+        settings: Settings,
+        utility: Utility | None,
+        seed: int | None,
+    ) -> None:
+        self.name = name
+        self.settings = settings
+        self.utility = utility
+        self.learning = settings.learning
+        self.random = np.random.default_rng(seed)
+        self.filter = named(given) if isinstance(given := settings.filter, str) else given
+        self.predicts = settings.peer_model == "learned"
+        self.going_on = GoingOn()
+        self.others = OthersReward()
+        # Q that starts at 0 says nothing, so the paper's agent needs more heat to try each frame.
+        self.options = (
+            OptionLearner(settings.gamma, slowest=0.1)
+            if self.predicts
+            else OptionLearner(settings.gamma, heat=10)
+        )
+        self.later: dict[str, float] = {}
+        """For each state, the mean of max Q in the states that came two `then`s after it."""
+        wanted: dict[Extra, bool] = {
+            "utility": utility is None,
+            "evidence": self.predicts,
+            "outcomes": self.filter is not None,
+            "everything": settings.explanations,
+        }
+        self.reasoner = Reasoner(
+            Program(*files),
+            Limits(settings.max_substitutions, settings.max_inferences, settings.max_stack),
+            [extra for extra in wanted if wanted[extra]],
+            settings.cache,
+        )
