@@ -1,7 +1,8 @@
-:- module(inffra_bridge_program, [load/3, unload/2, query/4]).
+:- module(inffra_bridge_program, [load/3, unload/2, query/4, problem_row/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
+:- use_module('../checking').
 :- use_module('../loading').
 :- use_module('../messages').
 :- use_module('../terms').
@@ -14,8 +15,12 @@
 %   Problems holds `[Severity, File, Line, Message]`.
 
 load(Module, Sources, Rows) :-
-    load_program(Module, Sources, Problems),
+    load_program(Module, Sources, Printed),
+    program_errors(Module, Errors),
+    append(Printed, Errors, Problems),
     maplist(problem_row, Problems, Rows).
+
+%!  problem_row(+Problem, -Row:list) is det.
 
 problem_row(problem(Kind, Path:Line, Text), [Severity, File, Line, Text]) :-
     atom_string(Kind, Severity),

@@ -5,6 +5,7 @@ Those modules import the rest of inffra inside their function, which keeps `--he
 
 import io
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated
 
@@ -16,6 +17,10 @@ COMMANDS = [
     "run",
     "list",
     "new",
+    "check",
+    "draw",
+    "shell",
+    "explain",
     "mine",
 ]
 
@@ -24,6 +29,7 @@ def main() -> None:
     """Run the command line. A user's mistake is one message, with no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,

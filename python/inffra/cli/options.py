@@ -2,12 +2,19 @@
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from inffra.errors import SettingError
 
+FilesArgument = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="Prolog files, loaded as one agent's.")
+]
+MemoryOption = Annotated[
+    Path | None, typer.Option("--memory", metavar="FILE", help="What an agent has saved.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON to stdout.")]
 SetOption = Annotated[
     list[str] | None,

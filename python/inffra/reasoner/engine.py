@@ -28,7 +28,8 @@ _ERRORS: dict[str, type[InffraError]] = {
     "message": MessageError,
     "prolog": PrologError,
 }
-_INSTALL = (
+MISSING = (
+    "SWI-Prolog was not found. "
     "Install it with `apt install swi-prolog-nox` (Debian, Ubuntu), `brew install swi-prolog` "
     "(macOS) or `conda install -c conda-forge swi-prolog`, so that `swipl` is on PATH"
 )
@@ -44,7 +45,7 @@ class _Engine:
         try:
             from pyswip import core
         except Exception as error:  # pyswip's own error cannot be imported without the engine.
-            raise EngineError(f"SWI-Prolog was not found. {_INSTALL}") from error
+            raise EngineError(MISSING) from error
         atexit.unregister(core.cleanupProlog)
         self._core = core
         self._flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION

@@ -1,0 +1,114 @@
+:- module(inffra_bridge_graph, [trees/2]).
+:- use_module(library(aggregate)).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(prolog_code), [comma_list/2]).
+:- use_module('../cases').
+:- use_module('../graph').
+:- use_module('../steps').
+:- use_module('../terms').
+
+/** <module> The conversation graph, in words for a picture
+*/
+
+%!  trees(+Module, -Trees:list) is det.
+%
+%   A node is `[Kind, Text, Notes, Party, Count, Targets, Children]`.  Kind is "start", "situation",
+%   "message", "action" or "frame".  Notes are its guards, and a frame's `then`.  Count is how
+%   often remembered encounters came here, and Targets are the trees that a frame leads to,
+%   counted from 0.
+
+trees(Module, Trees) :-
+    conversation_graph(Module, Graph),
+    findall(Node, ( graph_tree(Graph, _, Tree), root(Tree, Module-Graph, Node) ), Trees).
+
+root(tree(_, Entry, [Way|_], Branches), Context, [Kind, Text, [], "", 0, [], Children]) :-
+    (   Entry = after(Situation)
+    ->  Kind = "situation",
+        shown(Situation, Way, [], Names, Text)
+    ;   [Kind, Text, Names] = ["start", "start", []]
+    ),
+    maplist(node(Context, Names), Branches, Children).
+
+node(Module-Graph, Names0, step(Step, _, Ways, Branches),
+     [Kind, Text, Notes, Party, Count, [], Children]) :-
+    !,
+    (   Step = do(_, _)
+    ->  Kind = "action"
+    ;   Kind = "message"
+    ),
+    Ways = [First|_],
+    shown(Step, First, Names0, Names, Text),
+    step_sender(Step, Sender),
+    term_text(Sender, Names, Party),
+    guard_notes(Ways, Names, Notes),
+    aggregate_all(max(Taken), ( member(Way, Ways), taken(Module, Way, Taken) ), Count),
+    maplist(node(Module-Graph, Names), Branches, Children).
+node(Module-graph(Index, _), Names, leaf(Next, Way),
+     ["frame", Text, Notes, "", Count, Targets, []]) :-
+    Way = way(at(Frame, _, _), _, _),
+    atom_string(Frame, Text),
+    aggregate_all(sum(Times), remembered_case(Module, Frame, _, _, Times), Count),
+    (   Next = then(Situation)
+    ->  guard_notes([Way], Names, Guards),
+        shown(Next, Way, Names, _, Then),
+        append(Guards, [Then], Notes),
+        findall(Target, ( situation_root(Index, Situation, Root), Target is Root - 1 ), Targets)
+    ;   Notes = [],
+        Targets = []
+    ).
+
+taken(Module, way(at(Frame, Done, _), _, _), Taken) :-
+    once(remembered_counts(Module, Frame, Counts)),
+    nth0(Done, Counts, Taken).
+
+%   Frames that share a step may guard it differently, and one that does not guard it lets all by.
+
+guard_notes(Ways, Names, Notes) :-
+    (   memberchk(way(_, [], _), Ways)
+    ->  Notes = []
+    ;   maplist(guard_texts(Names), Ways, Texts),
+        list_to_set(Texts, [First|Others]),
+        maplist(alternative, Others, Alternatives),
+        append([First|Alternatives], Notes)
+    ).
+
+alternative([Text|Texts], [Marked|Texts]) :-
+    string_concat("or ", Text, Marked).
+
+guard_texts(Names0, Way, Texts) :-
+    Way = way(_, Guards, _),
+    maplist(guard_element, Guards, Elements),
+    foldl(guard_text(Way), Elements, Texts, Names0, _).
+
+guard_text(Way, Element, Text, Names0, Names) :-
+    shown(Element, Way, Names0, Names, Text).
+
+guard_element(guard(Goals),      {Goal})        :- comma_list(Goal, Goals).
+guard_element(private(_, Goals), private(Goal)) :- comma_list(Goal, Goals).
+
+%   shown(+Term, +Way, +Names0, -Names, -Text): a variable keeps the name that it has nearer the
+%   root.  A new one gets its author's, numbered if that is taken.
+
+shown(Term, way(_, _, source(_, Authors, _)), Names0, Names, Text) :-
+    term_variables(Term, Variables),
+    foldl(add_name(Authors), Variables, Names0, Names),
+    term_text(Term, Names, Text).
+
+add_name(Authors, Variable, Names0, Names) :-
+    (   \+ name_of(Names0, Variable, _),
+        name_of(Authors, Variable, Wanted)
+    ->  once(( numbered(Wanted, Name), \+ memberchk(Name=_, Names0) )),
+        Names = [Name=Variable|Names0]
+    ;   Names = Names0
+    ).
+
+name_of(Names, Variable, Name) :-
+    member(Name=Named, Names),
+    Named == Variable,
+    !.
+
+numbered(Name, Name).
+numbered(Name, Numbered) :-
+    between(2, inf, Number),
+    atom_concat(Name, Number, Numbered).

@@ -1,0 +1,41 @@
+"""`inffra check`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inffra.cli.options import FilesArgument, JsonOption, print_json
+
+
+def check(
+    files: FilesArgument,
+    log: Annotated[
+        Path | None,
+        typer.Option("--log", metavar="LOG", help="Also check these conversations (CSV or JSONL)."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Look for mistakes in frame files, and in a log of conversations."""
+    from inffra.protocol import checking
+    from inffra.protocol.conformance import check_log
+
+    problems = checking.check(*files)
+    errors = sum(problem.severity == "error" for problem in problems)
+    report = check_log(*files, log=log) if log and not errors else None
+    if as_json:
+        document: dict[str, object] = {"problems": [asdict(problem) for problem in problems]}
+        print_json(document | ({"log": report.to_json()} if report else {}))
+    else:
+        for problem in problems:
+            print(problem)
+        print(f"{_counted(errors, 'error')}, {_counted(len(problems) - errors, 'warning')}")
+        if log:
+            print(report or f"{log} was not checked. Mend the errors first")
+    if errors or (report and report.violations):
+        raise typer.Exit(1)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,186 @@
+"""Place the conversation graph on a page, as boxes, lines and text.
+
+Trees are stacked, and each reads from left to right, a frame to a row. The `then`s that lead to
+one situation share a lane in the right margin, from which they run in above that situation's tree.
+So no line crosses a box, and the page grows only in step with the frames.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len
+
+from inffra.protocol.drawing.graph import Colours, Node
+
+Point = tuple[float, float]
+
+_ADVANCE = 0.602  # The width of a letter in the monospaced font, for size 1.
+_TEXT, _NOTE = 13, 11
+_LINE, _PADDING, _MARGIN = 16, 9, 18
+_ROW_GAP, _TREE_GAP, _COLUMN_GAP, _LANE_GAP = 12, 40, 34, 14
+_WRAP = 46
+_INK, _FAINT, _EDGE = "#1c2128", "#59626d", "#7c858f"
+_LANES = ("#7150b0", "#1d8a8a", "#b04f9b", "#7d8420")
+
+
+@dataclass(frozen=True)
+class Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+    radius: float
+    colours: Colours
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line, centred on `x`, with its baseline at `y`."""
+
+    x: float
+    y: float
+    text: str
+    size: int
+    colour: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """Horizontal and vertical strokes, which end in a triangle if they have a `head`."""
+
+    points: tuple[Point, ...]
+    colour: str
+    width: float = 1.2
+    head: tuple[Point, ...] = ()
+
+
+@dataclass
+class Page:
+    width: float = 0
+    height: float = 0
+    lines: list[Line] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+
+
+def lay_out(trees: list[Node]) -> Page:
+    """The page for the trees of a graph."""
+    page = Page()
+    boxes: dict[Node, Box] = {}
+    most = max(node.count or 0 for tree in trees for _, node in tree.walk())
+    gap = _COLUMN_GAP + (0 if trees[0].count is None else _width(f"{most:,}", _NOTE))
+    top: float = _MARGIN
+    for tree in trees:
+        if tree.kind == "situation":
+            top += _TREE_GAP
+        top = _place(page, boxes, tree, top, gap)
+        for parent, node in tree.walk():
+            if parent is not None:
+                _join(page, boxes[parent], boxes[node], node.count, most)
+    page.boxes = list(boxes.values())
+    page.width = _lead_back(page, boxes, trees) + _MARGIN
+    page.height = top - _ROW_GAP + _MARGIN
+    return page
+
+
+def _width(text: str, size: int) -> float:
+    return cell_len(text) * size * _ADVANCE
+
+
+def _captions(node: Node) -> list[tuple[str, int, str]]:
+    """The lines in a node's box, each with its size and colour."""
+    text = [(line, _TEXT, _INK) for line in _wrapped(node.text)]
+    notes = [(line, _NOTE, _FAINT) for note in node.notes for line in _wrapped(note)]
+    return text + notes if node.kind == "frame" else notes + text
+
+
+def _wrapped(text: str) -> list[str]:
+    """Lines that break after a comma where they can."""
+    return re.findall(rf".{{1,{_WRAP}}}(?:$|(?<=,))|.{{{_WRAP}}}", text) or [""]
+
+
+def _place(page: Page, boxes: dict[Node, Box], tree: Node, top: float, gap: float) -> float:
+    """Put the boxes of `tree` on a grid that starts at `top`, and return where that ends."""
+    captions = {node: _captions(node) for _, node in tree.walk()}
+    widths = {
+        node: max(_width(text, size) for text, size, _ in lines) + 2 * _PADDING
+        for node, lines in captions.items()
+    }
+    rows: list[list[Node]] = []
+    depths: dict[Node | None, int] = {None: -1}
+    columns: dict[int, float] = {}
+    for parent, node in tree.walk():
+        if parent is None or node is not parent.children[0]:
+            rows.append([])
+        rows[-1].append(node)
+        depth = depths[node] = depths[parent] + 1
+        columns[depth] = max(columns.get(depth, 0), widths[node])
+    lefts = [float(_MARGIN)]
+    for width in columns.values():
+        lefts.append(lefts[-1] + width + gap)
+    for row in rows:
+        height = max(len(captions[node]) for node in row) * _LINE + _PADDING
+        for node in row:
+            left = lefts[depths[node]]
+            half = (len(captions[node]) * _LINE + _PADDING) / 2
+            middle = top + height / 2
+            radius = {"action": 0, "message": 5}.get(node.kind, 12)
+            box = Box(left, middle - half, left + widths[node], middle + half, radius, node.colours)
+            boxes[node] = box
+            for number, caption in enumerate(captions[node], 1):
+                page.texts.append(Text(_centre(box)[0], box.top + number * _LINE + 1, *caption))
+        top += height + _ROW_GAP
+    return top
+
+
+def _centre(box: Box) -> Point:
+    return (box.left + box.right) / 2, (box.top + box.bottom) / 2
+
+
+def _join(page: Page, parent: Box, child: Box, count: int | None, most: int) -> None:
+    start, end = _centre(parent)[1], _centre(child)[1]
+    fork, tip = parent.right + 10, child.left
+    points = ((parent.right, start), (fork, start), (fork, end), (tip - 6, end))
+    head = ((tip, end), (tip - 8, end - 4), (tip - 8, end + 4))
+    page.lines.append(Line(points, _EDGE, head=head))
+    if count:
+        page.lines.append(Line(points[2:], _EDGE, 1.2 + 3 * count / most))
+    if count is not None:
+        text = f"{count:,}"
+        x = tip - 11 - _width(text, _NOTE) / 2
+        page.texts.append(Text(x, end - 5, text, _NOTE, _INK if count else _FAINT))
+
+
+def _lead_back(page: Page, boxes: dict[Node, Box], trees: list[Node]) -> float:
+    """Draw each `then`, and return the right edge of the drawing."""
+    sources: dict[int, list[Box]] = {}
+    for node, box in boxes.items():
+        for target in node.targets:
+            sources.setdefault(target, []).append(box)
+    routes = []
+    for target, ends in sources.items():
+        root = boxes[trees[target]]
+        first_row = _first_row_top(boxes, trees[target])
+        levels = [first_row - _TREE_GAP / 2 - _ROW_GAP / 2, *(_centre(end)[1] for end in ends)]
+        routes.append((min(levels), max(levels), levels[0], root, ends))
+    margin = max(box.right for box in page.boxes)
+    free_from: list[float] = []  # A lane is used again below the route that had it.
+    for number, (upper, lower, level, root, ends) in enumerate(sorted(routes, key=lambda r: r[0])):
+        lane = next((n for n, y in enumerate(free_from) if y < upper), len(free_from))
+        free_from[lane : lane + 1] = [lower]
+        x, colour = margin + (lane + 1.5) * _LANE_GAP, _LANES[number % len(_LANES)]
+        for end in ends:
+            page.lines.append(Line(((end.right, _centre(end)[1]), (x, _centre(end)[1])), colour))
+        page.lines.append(Line(((x, upper), (x, lower)), colour))
+        middle, tip = _centre(root)[0], root.top
+        head = ((middle, tip), (middle - 4, tip - 8), (middle + 4, tip - 8))
+        page.lines.append(Line(((x, level), (middle, level), (middle, tip - 6)), colour, head=head))
+    return margin + (len(free_from) + 0.5) * _LANE_GAP if free_from else margin
+
+
+def _first_row_top(boxes: dict[Node, Box], node: Node) -> float:
+    top = boxes[node].top
+    while node.children:
+        node = node.children[0]
+        top = min(top, boxes[node].top)
+    return top
