@@ -6,6 +6,7 @@
 :- reexport(inffra/similarity,  [similarity/3]).
 :- reexport(inffra/probability, [substitution_similarity/3, substitution_probability/4]).
 :- reexport(inffra/cases,       [remember/1, frame_counts/2, frame_case/4]).
+:- reexport(inffra/conformance, [conforms/1]).
 
 /** <module> Interaction frames
 

@@ -140,8 +140,8 @@ awaited(View, Cursor, [Own, Evidence]) :-
 
 %!  choice(+View, +Position:list, -Choice:list) is det.
 %
-%   Choice is `[State, Offers, Obstacles]`.  Offers has `[Frame, Index, Table]` for each cursor
-%   that is possible.  Unless the view wants `everything`, a Table that may have several rows is
+%   Choice is `[State, Offers, Obstacles]`.  Offers has `[Frame, Index, Own, Table]` for each
+%   cursor that is possible.  Unless the view wants `everything`, a Table that may have several rows is
 %   `[]`, and left to prospect/3.  Obstacles has `[Frame, Reason]` for the other cursors.
 
 choice(View, Position, [Text, Offers, Obstacles]) :-
@@ -154,10 +154,12 @@ offers([Cursor|Cursors], Index, View, Offers0, Obstacles0) :-
     view_module(View, Module),
     Cursor = at(Frame, _, _),
     atom_string(Frame, Name),
-    (   \+ frame_next(Module, Cursor, _, step(_), _)
+    frame_next(Module, Cursor, _, Next, _),
+    (   Next \= step(_)
     ->  Offers0-Obstacles0 = Offers-Obstacles
     ;   offer(View, Cursor, Table)
-    ->  Offers0-Obstacles0 = [[Name, Index, Table]|Offers]-Obstacles
+    ->  truth(( Next = step(Step), own_step(View, Step) ), Own),
+        Offers0-Obstacles0 = [[Name, Index, Own, Table]|Offers]-Obstacles
     ;   view_wants(View, everything),
         view_self(View, Self),
         obstacle(Module, Self, Cursor, Reason)
@@ -165,8 +167,8 @@ offers([Cursor|Cursors], Index, View, Offers0, Obstacles0) :-
         Offers0-Obstacles0 = Offers-[[Name, Text]|Obstacles]
     ;   Offers0-Obstacles0 = Offers-Obstacles
     ),
-    Next is Index + 1,
-    offers(Cursors, Next, View, Offers, Obstacles).
+    Later is Index + 1,
+    offers(Cursors, Later, View, Offers, Obstacles).
 
 offer(View, Cursor, Table) :-
     (   ( view_wants(View, everything) ; ground(Cursor) )

@@ -90,13 +90,18 @@ class Agent:
             framing = self._framing(heard.sender)
             return self._run(conversation, framing, framing.answer(heard))
 
-    def act(self, conversation: Hashable = None, peer: str | None = None) -> list[Step]:
-        """Go on where either party may move. `[]` means that the agent waits, or is done."""
+    def act(
+        self, conversation: Hashable = None, peer: str | None = None, wait: bool = True
+    ) -> list[Step]:
+        """Go on where either party may move. `[]` means that the agent waits, or is done.
+
+        `wait=False` says that the peer has let its turn pass, so waiting for it is no option.
+        """
         with self._lock:
             framing = self._encounters.live(conversation, peer)
             if framing is None or not (framing.scene and framing.scene.own_turn):
                 return []
-            return self._run(conversation, framing, framing.moves(fresh=False))
+            return self._run(conversation, framing, framing.moves(fresh=False, wait=wait))
 
     def silence(self, conversation: Hashable = None, peer: str | None = None) -> list[Step]:
         """The peer has fallen silent. End the encounter, with `stop` if it was incomplete."""

@@ -45,8 +45,8 @@ def converse(
 ) -> Encounter:
     """Run one encounter to its end. `on_step` sees each step just before it is heard.
 
-    Where either party may move, the one that did not move last goes first. If both wait, the
-    encounter ends in silence.
+    Where either party may move, the one that did not move last goes first. If neither will,
+    the encounter ends in silence.
     """
     agents = [party for party in (opener, responder) if isinstance(party, Agent)]
     limit = max((agent.settings.max_steps for agent in agents), default=_MAX_STEPS)
@@ -67,12 +67,9 @@ def converse(
                     hearer.observe(step)  # It has broken off, but what is done is done.
             if len(steps) > limit + 1:
                 raise LimitError(f"the encounter went past {limit:,} steps")
-            if replies or (replies := _act(hearer, speaker)):
-                said, speaker, hearer = replies, hearer, speaker
-            else:
-                said = _act(speaker, hearer) or _silence(speaker, hearer)
-                if not said:
-                    said, speaker, hearer = _silence(hearer, speaker), hearer, speaker
+            said, speaker, hearer = (
+                (replies, hearer, speaker) if replies else _lull(speaker, hearer)
+            )
     except BaseException:
         _silence(opener, responder)
         _silence(responder, opener)
@@ -80,9 +77,27 @@ def converse(
     return Encounter(steps, {agent.name: agent.earned() if steps else 0.0 for agent in agents})
 
 
-def _act(party: Peer, other: Peer) -> Sequence[str]:
+def _lull(speaker: Peer, hearer: Peer) -> tuple[Sequence[str], Peer, Peer]:
+    """What is said when a step has had no reply, by whom and to whom."""
+    for prompt, party, other in (
+        (_invite, hearer, speaker),
+        (_urge, speaker, hearer),
+        (_urge, hearer, speaker),
+        (_silence, speaker, hearer),
+        (_silence, hearer, speaker),
+    ):
+        if said := prompt(party, other):
+            return said, party, other
+    return [], speaker, hearer
+
+
+def _invite(party: Peer, other: Peer) -> Sequence[str]:
+    return party.act(peer=other.name) if isinstance(party, Agent) else _urge(party, other)
+
+
+def _urge(party: Peer, other: Peer) -> Sequence[str]:
     if isinstance(party, Agent):
-        return party.act(peer=other.name)
+        return party.act(peer=other.name, wait=False)
     return [] if party.finished() else party.act()
 
 

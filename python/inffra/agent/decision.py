@@ -33,6 +33,8 @@ class Decision:
     view: Viewpoint
     scene: Scene
     choice: Choice
+    offers: list[Offer]
+    """Those of `choice` that are in question."""
     earned: float
     may_pass: bool
     """Saying nothing is an option too: the encounter has not begun, or may end here."""
@@ -51,7 +53,7 @@ class Decision:
         if mind.learning and mind.settings.choice == "boltzmann":
             self.temperature = mind.options.temperature(self.choice.state)
         if mind.settings.explanations:
-            for offer in self.choice.offers:
+            for offer in self.offers:
                 self.appraise(offer)
                 self.q(offer)
 
@@ -76,14 +78,14 @@ class Decision:
 
     def best_q(self) -> float:
         """max Q(s, ·) over what the agent would choose among. Stopping is worth 0."""
-        for offer in sorted(self.choice.offers, key=self.q, reverse=True):
+        for offer in sorted(self.offers, key=self.q, reverse=True):
             if self.desirable(offer):
                 return max(self.q(offer), 0.0) if self.may_pass else self.q(offer)
         return 0.0
 
     def draw(self) -> Offer | None:
         """A Boltzmann choice among the desirable frames, or None for none of them."""
-        offers = list(self.choice.offers)
+        offers = list(self.offers)
         while offers:
             scores = self._scores(offers)
             index = 0
@@ -100,7 +102,7 @@ class Decision:
         """The chance that each frame had."""
         if self.kept and self.chosen:
             return {self.chosen: 1.0}
-        offers = list(filter(self.desirable, self.choice.offers))
+        offers = list(filter(self.desirable, self.offers))
         if not offers:
             return {}
         chances = boltzmann.probabilities(self._scores(offers), self.temperature)

@@ -97,7 +97,7 @@ def explain(decision: Decision) -> Explanation:
             appraisal.desirable,
             _candidates(decision, offer, appraisal),
         )
-        for offer in decision.choice.offers
+        for offer in decision.offers
         if (appraisal := decision.appraise(offer))
     ]
     prefix = decision.view.steps[: decision.move]

@@ -99,11 +99,13 @@ class Framing:
         self._advance(step, value, scene)
         return True
 
-    def moves(self, fresh: bool) -> Iterator[Step]:
+    def moves(self, fresh: bool, wait: bool = True) -> Iterator[Step]:
         """Decide and move, up to the first point where the peer may. See `Reasoner.choice`."""
+        if not wait:
+            self.peer_left()
         while True:
             assert self.scene
-            decision = self.decide(fresh)
+            decision = self.decide(fresh, wait)
             offer = self._follow(decision)
             if offer is None:
                 if not self.scene.peer_turn:
@@ -126,14 +128,22 @@ class Framing:
                 return
             fresh = True
 
-    def decide(self, fresh: bool) -> Decision:
+    def decide(self, fresh: bool, wait: bool = True) -> Decision:
         """Weigh up the frames, without acting on them."""
         assert self.scene
         steps = self.view.steps
         choice = self.mind.reasoner.choice(self.view, self.scene, fresh)
         may_pass = self.scene.complete or not steps
+        offers = choice.offers if wait else [offer for offer in choice.offers if offer.own]
         self.decision = Decision(
-            self.mind, self.view, self.scene, choice, self.outcome.reward, may_pass, len(steps)
+            self.mind,
+            self.view,
+            self.scene,
+            choice,
+            offers,
+            self.outcome.reward,
+            may_pass,
+            len(steps),
         )
         return self.decision
 
@@ -202,7 +212,7 @@ class Framing:
         if self._earlier and self._earlier[0][1] + 2 <= self._rounds:
             self._learn_later(decision.best_q())
         if option:
-            current = next((o for o in decision.choice.offers if o.frame == option.frame), None)
+            current = next((o for o in decision.offers if o.frame == option.frame), None)
             reason = _termination(option, current, decision)
             if reason is None:
                 decision.kept = True
@@ -213,7 +223,7 @@ class Framing:
             self._close_option(decision.best_q() if learning else 0.0)
         offer = decision.draw()
         state = decision.choice.state
-        if learning and decision.choice.offers:
+        if learning and decision.offers:
             self.mind.options.visits[state] += 1
         if offer is None:
             return None

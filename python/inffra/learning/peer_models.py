@@ -6,12 +6,16 @@ import numpy as np
 
 from inffra.learning.regression import Evidence, Floats, Regression
 
-TRUST = 3.0
-"""The log-odds that a peer goes on, before any evidence: try things until they fail."""
+OPTIMISM = 3.0
+"""Added to the regression's log-odds, so that an offer is tried before it is given up."""
 FADE = 0.8
 """What is left of a count each time that the same conversation comes round again."""
 STEP = 1.0
 SLOWEST = 0.1
+
+
+def _sigmoid(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
 class _Counts:
@@ -49,7 +53,7 @@ class GoingOn:
         self._counts: dict[tuple[str, str], _Counts] = {}
 
     def predict(self, evidence: Evidence, peer: str, move: int) -> Floats:
-        prior = self._prior(evidence, peer, move)
+        prior = _sigmoid(self.regression.score(evidence, peer, move) + OPTIMISM)
         counts = self._counts.get((evidence.key, peer))
         if counts is None:
             return prior
@@ -58,7 +62,7 @@ class GoingOn:
         return chances
 
     def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:
-        error = went_on - float(self._prior(evidence, peer, move)[0])
+        error = went_on - float(_sigmoid(self.regression.score(evidence, peer, move))[0])
         self.regression.learn(evidence, peer, move, error, error**2)
         slot = self._slot(evidence.key, peer, evidence.conversations[0])
         slot[0] = FADE * slot[0] + went_on
@@ -74,10 +78,6 @@ class GoingOn:
         self, key: str, peer: str, conversation: tuple[str, ...], went_on: float, asked: float
     ) -> None:
         self._slot(key, peer, conversation)[:] = went_on, asked
-
-    def _prior(self, evidence: Evidence, peer: str, move: int) -> Floats:
-        log_odds = self.regression.score(evidence, peer, move) + TRUST
-        return 1 / (1 + np.exp(np.minimum(-log_odds, 100)))
 
     def _slot(self, key: str, peer: str, conversation: tuple[str, ...]) -> Floats:
         if (key, peer) not in self._counts:

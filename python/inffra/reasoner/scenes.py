@@ -163,6 +163,8 @@ class Offer:
     frame: str
     index: int
     """Which cursor of the position it stands for."""
+    own: bool
+    """Its next step is the agent's, and not one to wait for."""
     table: Table | None
     """None until it is asked for."""
 
@@ -181,8 +183,8 @@ class Choice:
         return cls(
             state,
             [
-                Offer(frame, index, Table.of(table, vocabulary) if table else None)
-                for frame, index, table in offers
+                Offer(frame, index, bool(own), Table.of(table, vocabulary) if table else None)
+                for frame, index, own, table in offers
             ],
             obstacles,
         )
