@@ -61,7 +61,7 @@ def test_values_are_json_or_else_text():
         "c": "x=y",
         "d": [1, 2],
     }
-    assert parse_sweep(["a=1,x", "b=[1,2],[3]", "a=0.5"]) == {
+    assert parse_sweep(["a=1,x", "b=[1,2],[3]", "a=.5"]) == {
         "a": [1, "x", 0.5],
         "b": [[1, 2], [3]],
     }

@@ -1,5 +1,6 @@
 """Scenarios that are only scenario.toml and Prolog."""
 
+import json
 from functools import partial
 from pathlib import Path
 
@@ -75,6 +76,18 @@ def test_an_agent_may_have_settings_of_its_own(scenario):
     assert result.metric("dear", "mean_reward").mean < free.metric("dear", "mean_reward").mean
 
 
+def test_filtered_agents_may_find_nothing_to_say(scenario):
+    folder = scenario(PAIR + '[[meetings]]\nopener = "bob"', frames=BALL)
+    assert run(folder, filter="faf").metric("default", "steps").mean == 0
+
+
+def test_what_prolog_prints_stays_out_of_the_json(scenario, command):
+    folder = scenario(PAIR, frames=BALL.replace("[warn", "[{writeln(hello)}, warn"))
+    done = command("run", folder, "--jobs", 1, "--runs", 1, "--json")
+    assert json.loads(done.stdout)["runs"] == 1
+    assert "hello" in done.stderr
+
+
 def test_a_windows_editor_changes_nothing(scenario):
     folder = scenario("# Zoë\n" + PAIR, frames=FAVOURS)
     clean = run(folder).to_json()
@@ -98,6 +111,9 @@ def test_a_windows_editor_changes_nothing(scenario):
         (PAIR + '[[meetings]]\n[[meetings]]\nopener = "an"', ":7: unknown agent 'an'"),
         (PAIR + '[[meetings]]\ngoal = "x"', ":6: unknown setting 'goal'. Did you mean 'goals'"),
         (PAIR + '[[meetings]]\nopener = "ann"\nresponder = "ann"', ":5: .*cannot meet itself"),
+        (PAIR + '[settings]\nfilter = "fav"\n[arms.a]\ngamma = 1', ":6: .*'fav'"),
+        (PAIR + "[[meetings]]\n[[meetings]]\nweight = 0", ":7: meetings.1.weight = 0"),
+        (PAIR + '[[meetings]]\ngoals = ["give(X)"]', ":6: .*give"),
         ('files = ["frames.pl"]\n[agents.ann]', ":2: name at least two agents"),
         ('files = ["frames.pl"]', ": name at least two agents"),
         ("[agents.ann]\n[agents.bob]", ":1: ann has no frames"),

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -52,8 +53,8 @@ def _split(assignment: str, option: str, form: str) -> tuple[str, str]:
 
 
 def _value(text: str) -> object:
-    """JSON where the text is JSON, and otherwise the text itself."""
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text.strip()
+    """JSON or a number such as `.5` where the text is one, and otherwise the text itself."""
+    for parse in (json.loads, float):
+        with suppress(ValueError):
+            return parse(text)
+    return text.strip()

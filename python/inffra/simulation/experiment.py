@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from joblib import cpu_count
 from pydantic_core import to_jsonable_python
 
@@ -63,7 +64,8 @@ def sweep(
 def _distinct(key: str, values: Iterable[object]) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable) or not (listed := list(values)):
         raise SettingError(f"the sweep over {key} needs a list of values")
-    plain = to_jsonable_python(listed, fallback=lambda number: number.item())  # numpy's, say
+    numbers = [value.item() if isinstance(value, np.generic) else value for value in listed]
+    plain = to_jsonable_python(numbers, fallback=str)
     return list({spelled(value): value for value in plain}.values())
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Row = Mapping[str, object]
-_WIDTH = 100
 
 
 class Summary(str):
@@ -27,12 +27,15 @@ class Summary(str):
 
 def summary_table(title: str, arms: Mapping[str, Mapping[str, Estimate]], runs: int) -> Summary:
     """A row for each arm and a column for each metric, in as many blocks as the width needs."""
+    width = shutil.get_terminal_size(fallback=(100, 24)).columns
     labels = _padded(["arm", *arms], "<")
     blocks = [labels]
     for name in dict.fromkeys(name for metrics in arms.values() for name in metrics):
-        cells = [_cell(metrics.get(name), runs) for metrics in arms.values()]
+        estimates = [metrics.get(name) for metrics in arms.values()]
+        largest = max(abs(estimate.mean) for estimate in estimates if estimate)
+        cells = [_cell(each, ".1e" if 0 < largest < 1e-3 else "z.3f", runs) for each in estimates]
         column = _padded([name, *cells], ">")
-        if blocks[-1] is not labels and len(blocks[-1][0]) + 3 + len(column[0]) > _WIDTH:
+        if blocks[-1] is not labels and len(blocks[-1][0]) + 3 + len(column[0]) > width:
             blocks.append(labels)
         blocks[-1] = [f"{left}   {right}" for left, right in zip(blocks[-1], column, strict=True)]
     return Summary("\n\n".join([title, *map("\n".join, blocks)]))
@@ -89,9 +92,8 @@ def _padded(cells: Sequence[str], side: str) -> list[str]:
     return [f"{cell:{side}{width}}" for cell in cells]
 
 
-def _cell(estimate: Estimate | None, runs: int) -> str:
+def _cell(estimate: Estimate | None, style: str, runs: int) -> str:
     if estimate is None:
         return "-"
-    style = ".1e" if 0 < abs(estimate.mean) < 5e-4 else ".3f"
     margin = f" ± {estimate.high - estimate.mean:{style}}" if runs > 1 else ""
     return f"{estimate.mean:{style}}{margin}"

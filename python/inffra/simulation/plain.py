@@ -11,14 +11,15 @@ from pydantic import Field
 
 from inffra import agent
 from inffra.agent import Agent, Encounter, converse
+from inffra.errors import MessageError
 from inffra.files import read_text
-from inffra.reasoner import Step
+from inffra.reasoner import Step, Term
 from inffra.simulation.statistics import Vector
-from inffra.simulation.tables import Key, Mistake, merged
+from inffra.simulation.tables import Key, Mistake
 from inffra.simulation.world import Outcome, Trial
 from inffra.validation import Strict, unknown
 
-_CURVE_POINTS = 50
+_CURVE_POINTS = 30
 
 
 class Member(agent.Settings):
@@ -57,6 +58,11 @@ def check(settings: Settings) -> dict[Key, str]:
                 raise Mistake(unknown("agent", name, settings.agents), ("meetings", index, side))
         if not _pairs(meeting, settings):
             raise Mistake("an agent cannot meet itself", ("meetings", index))
+        for place, goal in enumerate(meeting.goals):
+            try:
+                Term.read(goal)
+            except MessageError as error:
+                raise Mistake(error, ("meetings", index, "goals", place)) from None
     files: dict[Key, str] = {("files", index): file for index, file in enumerate(settings.files)}
     for name, member in settings.agents.items():
         if not settings.files and not member.files:
@@ -72,10 +78,7 @@ def run(trial: Trial[Settings]) -> Outcome:
     tally = _Tally(list(settings.agents), settings.encounters)
     transcripts: dict[str, Sequence[Step]] = {}
     with ExitStack() as stack:
-        agents = {}
-        for name in settings.agents:
-            agents[name] = _agent(name, trial)
-            stack.callback(agents[name].close)
+        agents = {name: stack.enter_context(_agent(name, trial)) for name in settings.agents}
         for index, (opener, responder, goal) in enumerate(_schedule(settings, trial.world_seed)):
             if settings.reset_every and index and index % settings.reset_every == 0:
                 for each in agents.values():
@@ -92,13 +95,13 @@ def run(trial: Trial[Settings]) -> Outcome:
 
 def _agent(name: str, trial: Trial[Settings]) -> Agent:
     member = trial.settings.agents[name]
-    own = member.model_dump(exclude_unset=True, exclude={"files", "memory"})
+    own = {key: getattr(member, key) for key in member.model_fields_set - {"files", "memory"}}
     return Agent(
         name,
         *(trial.folder / file for file in [*trial.settings.files, *member.files]),
         seed=trial.agent_seed(name),
         memory=trial.folder / member.memory if member.memory else None,
-        **merged(trial.agent_settings, own),
+        **{**trial.agent_settings, **own},
     )
 
 
@@ -126,11 +129,11 @@ def _meet(agents: Mapping[str, Agent], opener: str, responder: str, goal: str | 
     actions = [step for step in encounter.steps if step.performative == "do"]
     mean_reward = sum(encounter.rewards.values()) / 2
     for name, each in agents.items():
-        if name in (opener, responder):
-            each.disclose(mean_reward)
-        else:
+        if name not in (opener, responder):
             for action in actions:
                 each.observe(action)
+        elif encounter.steps:
+            each.disclose(mean_reward)
     return encounter
 
 

@@ -123,7 +123,7 @@ class Plan:
         return Fingerprint(
             scenario=str(Path(self.scenario.name, self.scenario.file.name)),
             seed=self.options.seed,
-            settings=to_jsonable_python(self._settings),
+            settings=to_jsonable_python(self._settings, fallback=repr),
             sweep=self._over,
             files={name: digest(contents) for name, contents in files.items()},
             inffra=code_digest(),

@@ -3,13 +3,14 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from inffra.errors import FileError, SettingError
 from inffra.files import read_text
@@ -83,9 +84,16 @@ def validated(model: type[Model], values: Table) -> Model:
     try:
         return checked(model, values)
     except SettingError as error:
-        cause = error.__context__
-        key = cause.errors()[0]["loc"] if isinstance(cause, ValidationError) else ()
-        raise Mistake(error, key) from None
+        message = str(error)
+
+    def fails_alike(fewer: Any) -> bool:
+        try:
+            checked(model, fewer)
+        except SettingError as error:
+            return str(error) == message
+        return False
+
+    raise Mistake(message, _culprit(values, fails_alike))
 
 
 def check_keys(kind: object, value: object, key: Key = ()) -> None:
@@ -108,7 +116,8 @@ def placed(*layers: Layer) -> Iterator[None]:
         yield
     except Mistake as mistake:
         wrong = mistake.key
-        layer = max(reversed(layers), key=lambda it: (_reach(it.values, wrong), bool(it.values)))
+        sources = [layer for layer in reversed(layers) if layer.values] or layers
+        layer = max(sources, key=lambda source: _reach(source.values, wrong))
         if layer.file is None:
             raise SettingError(str(mistake)) from None
         key = (*layer.key, *wrong[: _reach(layer.values, wrong)])
@@ -120,6 +129,20 @@ def _parts(value: object) -> Mapping[Any, object]:
     if isinstance(value, list):
         return dict(enumerate(value))
     return value if isinstance(value, Mapping) else {}
+
+
+def _culprit(value: object, fails: Callable[[object], bool]) -> Key:
+    """The key of the earliest and deepest part at which `value`, cut off there, still fails."""
+    parts = list(_parts(value).items())
+
+    def fails_with(count: int, last: object) -> bool:
+        kept = dict([*parts[:count], (parts[count][0], last)])
+        return fails(list(kept.values()) if isinstance(value, list) else kept)
+
+    for count, (index, part) in enumerate(parts):
+        if fails_with(count, part):
+            return (index, *_culprit(part, partial(fails_with, count)))
+    return ()
 
 
 def _reach(value: object, key: Sequence[str | int]) -> int:
