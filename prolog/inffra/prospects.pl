@@ -21,7 +21,7 @@ A table has a row for each enactment and a column for each remaining step.  It i
 
   - Status is "open" if any row is, else "recalled" if the table rests on stored cases.
   - Rows come in groups, one for each choice of the agent's own.  Sizes has their sizes, and
-    Origins the row of the preceding table that each goes on from.
+    Origins the row of the preceding table that each goes on from, or `[]` if they pair off.
   - Sigmas has sigma(theta,F) for each row, where the peer has a choice.
   - A column is `[Own, Message, Steps, Utilities, Evidence]`.  Evidence is `[]` or
     `[Key, Values, Features]`, with a list of ids for each `value` clue, and a list of `feature`
@@ -48,8 +48,12 @@ table(Depth, View, Cursor, Origins, Most,
     Keyed \== [],
     pairs_values(Keyed, Rows),
     row_groups(Keyed, Groups),
-    pairs_keys_values(Groups, AllStarts, Sizes),
-    packed(AllStarts, Starts),
+    pairs_keys_values(Groups, Numbers, Sizes),
+    Origins = _-Before,
+    (   ( Depth == first ; maplist(numbered_origin, Numbers, Before) )
+    ->  Starts = []
+    ;   Starts = Numbers
+    ),
     Cursor = at(Frame, _, Variables),
     atom_string(Frame, Name),
     view_module(View, Module),
@@ -69,6 +73,8 @@ table(Depth, View, Cursor, Origins, Most,
         sequels(Depth, Later, Situation, Template-Rows, Tables)
     ;   Sequels = []
     ).
+
+numbered_origin(Number, origin(Number, _, _)).
 
 status(Rows, _, "open")     :- memberchk(row(_, _, _, open), Rows), !.
 status(Rows, _, "recalled") :- memberchk(row(_, _, _, recalled), Rows), !.

@@ -79,6 +79,8 @@ def converse(
 
 def _lull(speaker: Peer, hearer: Peer) -> tuple[Sequence[str], Peer, Peer]:
     """What is said when a step has had no reply, by whom and to whom."""
+    if speaker.finished() and hearer.finished():
+        return [], speaker, hearer
     for prompt, party, other in (
         (_invite, hearer, speaker),
         (_urge, speaker, hearer),

@@ -41,8 +41,8 @@ class Decision:
     move: int
     temperature: float = 0.0
     chosen: Offer | None = None
-    kept: bool = False
-    """The chosen frame was the current one."""
+    certain: bool = False
+    """There was no draw: the current frame was kept, or it was time to try again."""
     ended: tuple[str, str] | None = None
     """The frame whose option ended here, and why."""
     _appraisals: dict[Offer, Appraisal | None] = field(default_factory=dict)
@@ -64,7 +64,9 @@ class Decision:
 
     def desirable(self, offer: Offer) -> bool:
         appraisal = self.appraise(offer)
-        return appraisal is not None and appraisal.desirable
+        if appraisal is None or not appraisal.desirable:
+            return False
+        return self.move > 0 or appraisal.utility > _ROUNDING or not self._in_vain(appraisal)
 
     def q(self, offer: Offer) -> float:
         """Q(s, F), as it was when the decision was taken."""
@@ -85,6 +87,8 @@ class Decision:
 
     def draw(self) -> Offer | None:
         """A Boltzmann choice among the desirable frames, or None for none of them."""
+        if retry := self._retry():
+            return retry
         offers = list(self.offers)
         while offers:
             scores = self._scores(offers)
@@ -100,13 +104,39 @@ class Decision:
 
     def probabilities(self) -> dict[Offer, float]:
         """The chance that each frame had."""
-        if self.kept and self.chosen:
+        if self.certain and self.chosen:
             return {self.chosen: 1.0}
         offers = list(filter(self.desirable, self.offers))
         if not offers:
             return {}
         chances = boltzmann.probabilities(self._scores(offers), self.temperature)
         return dict(zip(offers, chances.tolist(), strict=False))
+
+    def _in_vain(self, gainless: Appraisal) -> bool:
+        """It opens like a frame that is not worth it, and itself leads to nothing."""
+        first = gainless.assessment.table.columns[0].words
+        return not gainless.assessment.table.open and any(
+            not other.desirable
+            and not set(first).isdisjoint(other.assessment.table.columns[0].words)
+            for other in map(self.appraise, self.offers)
+            if other
+        )
+
+    def _retry(self) -> Offer | None:
+        """A peer that was given up may have changed. Ever more rarely, give it another chance."""
+        mind = self.mind
+        if self.move or not self.temperature or not mind.predicts:
+            return None
+        visits = mind.options.visits[self.choice.state]
+        if visits < 27 or round(visits ** (1 / 3)) ** 3 != visits or self.best_q() > 0:
+            return None
+        hopes = {
+            offer: each.utility
+            for offer in self.offers
+            if (each := self.appraise(offer)) and each.assessment.promises(each.row)
+        }
+        self.certain = bool(hopes)
+        return max(hopes, key=hopes.__getitem__, default=None)
 
     def _scores(self, offers: list[Offer]) -> list[float]:
         match self.mind.settings.choice:

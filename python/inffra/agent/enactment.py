@@ -11,7 +11,6 @@ import numpy as np
 
 from inffra.agent.mind import Mind
 from inffra.agent.utility import word_values
-from inffra.learning.regression import Floats
 from inffra.reasoner.scenes import Indices, Table, Values
 
 
@@ -41,8 +40,9 @@ class Assessment:
     """Of each step, net of the cost of messages."""
     chances: list[Values]
     """That the peer takes each step, once it has come to it. 1 for the agent's own."""
-    sequels: list[tuple[Table, Floats]]
-    """For each next frame that the peer would start, its chance after each row."""
+    sequels: list[tuple[Table, Values]]
+    """For each next frame that the peer would start, its chance after each row, before they
+    are scaled down to a sum of at most 1."""
 
     def best(self) -> tuple[float, int]:
         """The expected utility of ϑ*, and the most desirable row under it."""
@@ -54,6 +54,10 @@ class Assessment:
         if len(rows) > 1 and not isinstance(self.totals, float):
             row += int(self.totals[rows.start : rows.stop].argmax())
         return float(self.expected[group]), row
+
+    def promises(self, row: int) -> bool:
+        """Whether `row` would pay, or lead on, if only the peer went along."""
+        return bool(self.sequels) or sum(at(value, row) for value in self.values) > 0
 
 
 def at(values: Values, row: int) -> float:
@@ -71,28 +75,36 @@ def assess(mind: Mind, table: Table, standing: Standing, sequel: bool = False) -
     for move, (column, value) in enumerate(zip(table.columns, values, strict=True), standing.move):
         chance: Values = 1.0
         if mind.predicts and column.evidence and not column.own:
-            chance = _values(mind.going_on.predict(column.evidence, standing.peer, move))
-        weight = weight * chance if not chances else weight * (gamma * chance)
+            chance = mind.going_on.predict(column.evidence, standing.peer, move)
+        weight = _times(_times(weight, gamma), chance) if chances else chance
         chances.append(chance)
-        if not (isinstance(value, float) and value == 0):
-            totals = totals + weight * value
+        totals = _plus(totals, _times(weight, value))
 
-    sequels: list[tuple[Table, Floats]] = []
+    sequels: list[tuple[Table, Values]] = []
     if table.sequels is None:
         if mind.filter:
             totals = totals + weight * _filter_gain(mind, table, standing, values)
     elif sequel:
-        totals = totals + weight * (gamma * standing.later)
+        totals = _plus(totals, _times(weight, gamma * standing.later))
     else:
         earned = standing.earned + sum(values) if mind.filter else 0.0
         after = Standing(standing.peer, standing.move + len(values), earned, standing.later, words)
         beyond, sequels = _beyond(mind, table, after)
-        totals = totals + weight * gamma * beyond
+        totals = _plus(totals, _times(weight * gamma, beyond))
     return Assessment(table, totals, _by_group(table, totals), values, chances, sequels)
 
 
-def _values(array: Floats) -> Values:
-    return float(array[0]) if len(array) == 1 else array
+def _plus(one: Values, other: Values) -> Values:
+    """Most steps are worth 0 and most chances are 1, and those need no pass over an array."""
+    if isinstance(other, float) and other == 0:
+        return one
+    return other if isinstance(one, float) and one == 0 else one + other
+
+
+def _times(one: Values, other: Values) -> Values:
+    if isinstance(other, float) and other in (0, 1):
+        return one if other else 0.0
+    return one * other
 
 
 def _by_group(table: Table, values: Values) -> Values:
@@ -128,41 +140,46 @@ def _filter_gain(mind: Mind, table: Table, standing: Standing, values: list[Valu
     """How much the filter is predicted to add to the reward, if the encounter ends this way."""
     evidence = table.columns[-1].evidence
     assert mind.filter and evidence
-    reward = np.broadcast_to(standing.earned + sum(values), table.rows)
+    reward = standing.earned + sum(values)
     move = standing.move + len(values) - 1
     mean = mind.others.predict_mean(evidence, standing.peer, move, reward)
-    return _values(mind.filter(reward, mean) - reward)
+    return mind.filter(reward, mean) - reward  # type: ignore[type-var]
 
 
-def _beyond(mind: Mind, table: Table, after: Standing) -> tuple[Values, list[tuple[Table, Floats]]]:
+def _beyond(mind: Mind, table: Table, after: Standing) -> tuple[Values, list[tuple[Table, Values]]]:
     """The worth of each row's situation: what the peer would do there, or the agent's best."""
-    peers: list[tuple[Table, Floats]] = []
-    worth = np.zeros(table.rows)
-    claimed = np.zeros(table.rows)
-    own: Floats | None = None
+    peers: list[tuple[Table, Values]] = []
+    worth: Values = 0.0
+    claimed: Values = 0.0
+    own: Values | None = None
     for sequel in table.sequels or ():
         assessed = assess(mind, sequel, _narrowed(after, sequel), sequel=True)
         value = _by_origin(sequel, assessed.expected, table.rows)
         if sequel.columns[0].own:
-            own = np.maximum(value, 0 if own is None else own)
+            own = _most(value, 0.0 if own is None else own)
         else:
             chance = _by_origin(sequel, _by_group(sequel, assessed.chances[0]), table.rows)
-            worth += value
-            claimed += chance
+            worth, claimed = _plus(worth, value), _plus(claimed, chance)
             peers.append((sequel, chance))
     # Each next frame has its own model. Whatever chance they leave over is that of a stop.
-    scale = 1 / np.maximum(claimed, 1)
-    worth *= scale
+    if len(peers) > 1:
+        worth = worth / _most(claimed, 1.0)
     if own is not None:
-        worth = np.maximum(worth, own) if peers else own
-    return _values(worth), [(sequel, chance * scale) for sequel, chance in peers]
+        worth = _most(worth, own) if peers else own
+    return worth, peers
+
+
+def _most(one: Values, other: Values) -> Values:
+    if isinstance(one, float) and isinstance(other, float):
+        return max(one, other)
+    return np.maximum(one, other)
 
 
 def _narrowed(after: Standing, sequel: Table) -> Standing:
     """`after`, with what it has for each row of a table picked out for the rows of `sequel`."""
     if after.words is None and isinstance(after.earned, float):
         return after
-    rows = sequel.origins
+    rows = np.arange(sequel.groups) if sequel.origins is None else sequel.origins
     if sequel.starts is not None:
         rows = rows.repeat(np.diff(sequel.starts, append=sequel.rows))
     earned = after.earned if isinstance(after.earned, float) else after.earned[rows]
@@ -170,8 +187,10 @@ def _narrowed(after: Standing, sequel: Table) -> Standing:
     return Standing(after.peer, after.move, earned, after.later, words)
 
 
-def _by_origin(sequel: Table, values: Values, rows: int) -> Floats:
+def _by_origin(sequel: Table, values: Values, rows: int) -> Values:
     """The best of the groups that go on from each row, or 0 where none does."""
+    if sequel.origins is None:
+        return values
     best = np.zeros(rows)
     best[sequel.origins] = -np.inf
     np.maximum.at(best, sequel.origins, values)

@@ -94,7 +94,7 @@ def explain(decision: Decision) -> Explanation:
             offer.frame,
             decision.q(offer),
             chances.get(offer, 0.0),
-            appraisal.desirable,
+            decision.desirable(offer),
             _candidates(decision, offer, appraisal),
         )
         for offer in decision.offers
@@ -117,7 +117,7 @@ def explain(decision: Decision) -> Explanation:
 def _candidates(decision: Decision, offer: Offer, appraisal: Appraisal) -> list[Candidate]:
     assessment, reasoner = appraisal.assessment, decision.mind.reasoner
     table, texts = assessment.table, reasoner.vocabulary.texts
-    groups = [table.group(index) for index in range(len(table.origins))]
+    groups = [table.group(index) for index in range(table.groups)]
     rows = ([texts[column.word(group.start)] for column in table.columns] for group in groups)
     bindings = reasoner.bindings(decision.view, decision.scene, offer, rows)
     candidates = [
@@ -143,9 +143,11 @@ def _predictions(appraisal: Appraisal, row: int, texts: list[str]) -> list[Predi
     for chances in assessment.chances:
         chance *= at(chances, row)
     predictions = [Prediction(steps, chance)] if steps else []
+    claimed = max(1.0, sum(at(chances, row) for _, chances in assessment.sequels))
     for sequel, chances in assessment.sequels:
-        if chances[row]:
-            first = sequel.group(int(sequel.origins.searchsorted(row))).start
-            step = f"{sequel.frame}, such as {texts[sequel.columns[0].word(first)]}"
-            predictions.append(Prediction([*steps, step], chance * at(chances, row)))
+        if at(chances, row):
+            group = row if sequel.origins is None else int(sequel.origins.searchsorted(row))
+            first = texts[sequel.columns[0].word(sequel.group(group).start)]
+            step = f"{sequel.frame}, such as {first}"
+            predictions.append(Prediction([*steps, step], chance * at(chances, row) / claimed))
     return predictions

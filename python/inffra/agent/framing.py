@@ -215,7 +215,7 @@ class Framing:
             current = next((o for o in decision.offers if o.frame == option.frame), None)
             reason = _termination(option, current, decision)
             if reason is None:
-                decision.kept = True
+                decision.certain = True
                 return self._enact(option, decision, current)
             if reason == "complete" and option.left == 0 and decision.may_pass:
                 return None  # The frame that it chose ends the encounter here.

@@ -50,10 +50,9 @@ def _facts(mind: Mind) -> Iterator[str]:
     yield from (f"visits({state},{count})" for state, count in options.visits.items())
     yield from (f"later({state},{_number(value)})" for state, value in mind.later.items())
     yield f"rewards({_number(options.reward_sum)},{options.episodes})"
-    features = list(mind.reasoner.vocabulary.features)
     for model, regression in _regressions(mind).items():
         yield from sorted(
-            f"weight({model},{string(key)},{_context_text(context)},{features[feature]},"
+            f"weight({model},{string(key)},{_context_text(context)},{feature},"
             f"{_number(value)},{_number(seen)})"
             for key, context, feature, value, seen in regression.entries()
         )
@@ -90,8 +89,7 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
         case ["rewards", total, episodes]:
             options.reward_sum, options.episodes = total, episodes
         case ["weight", model, key, context, feature, value, seen]:
-            number = mind.reasoner.vocabulary.feature(feature)
-            _regressions(mind)[model].restore(key, _context(context), number, value, seen)
+            _regressions(mind)[model].restore(key, _context(context), feature, value, seen)
         case ["went_on", key, peer, clues, went_on, asked]:
             mind.going_on.restore(key, peer, tuple(clues), went_on, asked)
         case ["random_state", state, increment]:

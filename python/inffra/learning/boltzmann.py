@@ -1,5 +1,10 @@
 """Boltzmann choice among the values on the last axis of an array."""
 
+import math
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -37,6 +42,12 @@ def pick(chances: NDArray[np.float64], draws: ArrayLike) -> NDArray[np.intp]:
     return indices
 
 
-def choose(values: ArrayLike, temperature: float, random: np.random.Generator) -> int:
-    """The index of one Boltzmann choice from one row of values."""
-    return int(pick(probabilities(values, temperature), random.random()))
+def choose(values: Sequence[float], temperature: float, random: np.random.Generator) -> int:
+    """The index of one Boltzmann choice among a few values, where arrays would only cost time."""
+    best = max(values)
+    weights = (
+        1.0 if value == best else temperature and math.exp((value - best) / temperature)
+        for value in values
+    )
+    bounds = list(accumulate(weights))
+    return bisect(bounds, random.random() * bounds[-1], hi=len(bounds) - 1)

@@ -1,10 +1,14 @@
 """What an agent expects of its peer, beyond what the stored cases say of the peer's choices."""
 
-from collections.abc import Iterator
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 import numpy as np
 
-from inffra.learning.regression import Evidence, Floats, Regression
+from inffra.learning.regression import Evidence, Regression
+from inffra.learning.slots import Slots, Values, look_up
 
 OPTIMISM = 3.0
 """Added to the regression's log-odds, so that an offer is tried before it is given up."""
@@ -14,30 +18,10 @@ STEP = 1.0
 SLOWEST = 0.1
 
 
-def _sigmoid(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
-
-
-class _Counts:
-    """How often one peer went on at one step, for each exact conversation. Slot 0 stays empty."""
-
-    def __init__(self) -> None:
-        self.slots: dict[tuple[str, ...], int] = {}
-        self.counts = np.zeros((2, 4))
-
-    def of(self, evidence: Evidence) -> Floats:
-        known, slots = evidence.memo.get(self, (-1, None))
-        if known != len(self.slots):
-            slots = np.array([self.slots.get(each, 0) for each in evidence.conversations])
-            evidence.memo[self] = len(self.slots), slots
-        counts: Floats = self.counts.take(slots, axis=1)
-        return counts
-
-    def slot(self, conversation: tuple[str, ...]) -> Floats:
-        slot = self.slots.setdefault(conversation, len(self.slots) + 1)
-        if slot == self.counts.shape[1]:
-            self.counts = np.hstack([self.counts, np.zeros_like(self.counts)])
-        return self.counts[:, slot]
+def _sigmoid(log_odds: Values) -> Values:
+    if isinstance(log_odds, float):
+        return 0.5 + 0.5 * math.tanh(0.5 * log_odds)
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 100)))
 
 
 class GoingOn:
@@ -50,39 +34,51 @@ class GoingOn:
 
     def __init__(self) -> None:
         self.regression = Regression(STEP, SLOWEST)
-        self._counts: dict[tuple[str, str], _Counts] = {}
+        self._counts = Slots()
+        """How often the peer went on, and how often it could have."""
+        self._slots: dict[tuple[str, str], dict[Hashable, int]] = defaultdict(dict)
 
-    def predict(self, evidence: Evidence, peer: str, move: int) -> Floats:
+    def predict(self, evidence: Evidence, peer: str, move: int) -> Values:
         prior = _sigmoid(self.regression.score(evidence, peer, move) + OPTIMISM)
-        counts = self._counts.get((evidence.key, peer))
-        if counts is None:
+        known = self._slots.get((evidence.key, peer))
+        if not known:
             return prior
-        went_on, asked = counts.of(evidence)
-        chances: Floats = (went_on + prior) / (asked + 1)
+        counts = self._counts
+        if len(evidence.conversations) == 1:
+            slot = known.get(evidence.conversations[0], 0)
+            return (counts.firsts[slot] + prior) / (counts.seconds[slot] + 1)
+        stamp, slots = evidence.memo.get(self, (None, None))
+        if stamp != (peer, len(known)):
+            slots = np.array(look_up(known, evidence.conversations))
+            evidence.memo[self] = (peer, len(known)), slots
+        chances: Values = (counts.first.take(slots) + prior) / (counts.second.take(slots) + 1)
         return chances
 
     def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:
-        error = went_on - float(_sigmoid(self.regression.score(evidence, peer, move))[0])
-        self.regression.learn(evidence, peer, move, error, error**2)
+        error = went_on - float(_sigmoid(self.regression.score(evidence, peer, move)))
+        self.regression.learn(evidence, peer, move, error, error * error)
         slot = self._slot(evidence.key, peer, evidence.conversations[0])
-        slot[0] = FADE * slot[0] + went_on
-        slot[1] = FADE * slot[1] + 1
+        counts = self._counts
+        counts.firsts[slot] = FADE * counts.firsts[slot] + went_on
+        counts.seconds[slot] = FADE * counts.seconds[slot] + 1
 
-    def entries(self) -> Iterator[tuple[str, str, tuple[str, ...], float, float]]:
+    def entries(self) -> Iterator[tuple[str, str, Any, float, float]]:
         """Each pair of counts: its key, peer and conversation, times gone on, and times asked."""
-        for (key, peer), counts in self._counts.items():
-            for conversation, slot in counts.slots.items():
-                yield key, peer, conversation, *counts.counts[:, slot].tolist()
+        for (key, peer), slots in self._slots.items():
+            for conversation, slot in slots.items():
+                yield key, peer, conversation, self._counts.firsts[slot], self._counts.seconds[slot]
 
     def restore(
         self, key: str, peer: str, conversation: tuple[str, ...], went_on: float, asked: float
     ) -> None:
-        self._slot(key, peer, conversation)[:] = went_on, asked
+        slot = self._slot(key, peer, conversation)
+        self._counts.first[slot], self._counts.second[slot] = went_on, asked
 
-    def _slot(self, key: str, peer: str, conversation: tuple[str, ...]) -> Floats:
-        if (key, peer) not in self._counts:
-            self._counts[key, peer] = _Counts()
-        return self._counts[key, peer].slot(conversation)
+    def _slot(self, key: str, peer: str, conversation: tuple[str, ...]) -> int:
+        slots = self._slots[key, peer]
+        if conversation not in slots:
+            slots[conversation] = self._counts.new()
+        return slots[conversation]
 
 
 class OthersReward:
@@ -95,13 +91,11 @@ class OthersReward:
     def __init__(self) -> None:
         self.regression = Regression(0.05, 0.1)
 
-    def predict_mean(
-        self, evidence: Evidence, peer: str, move: int, reward: float | Floats
-    ) -> Floats:
+    def predict_mean(self, evidence: Evidence, peer: str, move: int, reward: Values) -> Values:
         """The M that would come with the agent's own `reward`."""
         return (reward + self.regression.score(evidence, peer, move)) / 2
 
     def learn(self, evidence: Evidence, peer: str, move: int, reward: float, mean: float) -> None:
-        error = 2 * (mean - float(self.predict_mean(evidence, peer, move, reward)[0]))
+        error = 2 * (mean - float(self.predict_mean(evidence, peer, move, reward)))
         # Rewards have any scale, so each update counts as one, whatever its error.
         self.regression.learn(evidence, peer, move, error, 1.0)

@@ -1,17 +1,19 @@
 """Online linear models on one-hot features, each also crossed with the peer and the move."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from inffra.learning.slots import Slots, Values, look_up
+
 Context = tuple[str, str | int]
 """What a feature is crossed with: ("all", 0), ("peer", name) or ("move", number)."""
 
 _LAST_MOVE = 20
 """Later moves count as this one, so that long encounters add no weights."""
+_UNSEEN: dict[Hashable, int] = {}
 
 
 class Evidence(Protocol):
@@ -19,8 +21,10 @@ class Evidence(Protocol):
 
     key: str
     """Which step it is. Each has a model of its own."""
-    features: NDArray[np.intp]
-    """A column of feature numbers for each candidate, padded with 0."""
+    shared: list[str]
+    """The features that all the candidates have."""
+    varying: list[Sequence[str]]
+    """Their other features, in layers that hold one for each candidate, or padding."""
     conversations: list[tuple[str, ...]]
     """What tells each candidate's exact conversation from any other."""
     memo: dict[Any, Any]
@@ -37,46 +41,62 @@ class Regression:
     def __init__(self, step: float, slowest: float) -> None:
         self._step = step
         self._slowest = slowest
-        self._tables: dict[tuple[str, Context], Floats] = {}
-        """A row of weights, and a row of the squared errors that each has seen."""
+        self._table = Slots()
+        """Each weight, and the squared errors that it has seen."""
+        self._slots: dict[tuple[str, Context], dict[Hashable, int]] = defaultdict(dict)
+        self._sizes: dict[str, int] = defaultdict(int)
+        """How many weights each key has. Look-ups hold for as long as that does."""
 
-    def score(self, evidence: Evidence, peer: str, move: int) -> Floats:
-        general, by_peer, by_move = (
-            table[0].take(evidence.features, mode="clip")
-            for table in self._contexts(evidence, peer, move)
-        )
-        scores: Floats = (general + by_peer + by_move).sum(axis=0)
-        return scores
+    def score(self, evidence: Evidence, peer: str, move: int) -> Values:
+        shared, varying = self._look_up(evidence, peer, move)
+        score: Values = sum(map(self._table.firsts.__getitem__, shared), 0.0)
+        if varying is not None:
+            score = np.add.reduce(self._table.first.take(varying), initial=score)
+        return score
 
     def learn(self, evidence: Evidence, peer: str, move: int, error: float, size: float) -> None:
-        """Move the score of the one candidate in `evidence` towards `error`, of squared `size`."""
-        features = evidence.features[:, 0]
-        step = self._step * error / len(features) ** 0.5
-        for table in self._contexts(evidence, peer, move):
-            weights, seen = table
-            seen[features] += size
-            weights[features] += step * np.maximum((1 + seen[features]) ** -0.5, self._slowest)
+        """Move the score of the one candidate in `evidence` by `error`, whose square is `size`."""
+        slots, _ = self._look_up(evidence, peer, move)
+        if 0 in slots:
+            slots = [
+                self._slot(evidence.key, context, feature)
+                for context in _contexts(peer, move)
+                for feature in evidence.shared
+            ]
+        step, slowest = self._step * error / len(evidence.shared) ** 0.5, self._slowest
+        weights, seen = self._table.firsts, self._table.seconds
+        for slot in slots:
+            seen[slot] += size
+            pace = (1 + seen[slot]) ** -0.5
+            weights[slot] += step * (pace if pace > slowest else slowest)
 
-    def entries(self) -> Iterator[tuple[str, Context, int, float, float]]:
-        """Each trained weight: its key, context, feature, value and squared errors."""
-        for (key, context), table in self._tables.items():
-            for feature in table.any(axis=0).nonzero()[0].tolist():
-                yield key, context, feature, *table[:, feature].tolist()
+    def entries(self) -> Iterator[tuple[str, Context, Any, float, float]]:
+        """Each weight: its key, context, feature, value and squared errors."""
+        for (key, context), slots in self._slots.items():
+            for feature, slot in slots.items():
+                yield key, context, feature, self._table.firsts[slot], self._table.seconds[slot]
 
-    def restore(self, key: str, context: Context, feature: int, value: float, seen: float) -> None:
-        self._table(key, context, feature)[:, feature] = value, seen
+    def restore(self, key: str, context: Context, feature: str, value: float, seen: float) -> None:
+        slot = self._slot(key, context, feature)
+        self._table.first[slot], self._table.second[slot] = value, seen
 
-    def _contexts(self, evidence: Evidence, peer: str, move: int) -> list[Floats]:
-        if "highest" not in evidence.memo:
-            evidence.memo["highest"] = int(evidence.features.max())
-        contexts: list[Context] = [("all", 0), ("peer", peer), ("move", min(move, _LAST_MOVE))]
-        return [self._table(evidence.key, each, evidence.memo["highest"]) for each in contexts]
+    def _look_up(self, evidence: Evidence, peer: str, move: int) -> tuple[list[int], Any]:
+        stamp = peer, move, self._sizes[evidence.key]
+        known = evidence.memo.get(self)
+        if known is None or known[0] != stamp:
+            tables = [self._slots.get((evidence.key, c), _UNSEEN) for c in _contexts(peer, move)]
+            shared = [slot for table in tables for slot in look_up(table, evidence.shared)]
+            varying = [look_up(table, layer) for table in tables for layer in evidence.varying]
+            known = evidence.memo[self] = stamp, (shared, np.array(varying) if varying else None)
+        return known[1]  # type: ignore[no-any-return]
 
-    def _table(self, key: str, context: Context, feature: int) -> Floats:
-        table = self._tables.get((key, context))
-        if table is None or table.shape[1] <= feature:
-            grown = np.zeros((2, feature + feature // 2 + 2))
-            if table is not None:
-                grown[:, : table.shape[1]] = table
-            table = self._tables[key, context] = grown
-        return table
+    def _slot(self, key: str, context: Context, feature: str) -> int:
+        slots = self._slots[key, context]
+        if feature not in slots:
+            slots[feature] = self._table.new()
+            self._sizes[key] += 1
+        return slots[feature]
+
+
+def _contexts(peer: str, move: int) -> tuple[Context, ...]:
+    return ("all", 0), ("peer", peer), ("move", min(move, _LAST_MOVE))

@@ -10,7 +10,7 @@ import json
 import os
 import threading
 from collections import deque
-from ctypes import byref, c_char_p, c_int, c_void_p
+from ctypes import byref, c_char_p
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,21 @@ MISSING = (
 )
 
 
+class _Attachment:
+    """One thread's engine. Python drops this as the thread ends, and the engine goes with it."""
+
+    def __init__(self, core: Any) -> None:
+        self._destroy = core._lib.PL_thread_destroy_engine
+        self._current_thread = threading.get_ident
+        self._thread = threading.get_ident()
+        if core.PL_thread_attach_engine(None) < 0:
+            raise EngineError("SWI-Prolog cannot give this thread an engine")
+
+    def __del__(self) -> None:
+        if self._current_thread() == self._thread:
+            self._destroy()
+
+
 class _Engine:
     """The foreign interface, set up once in each process."""
 
@@ -50,18 +65,17 @@ class _Engine:
         self._core = core
         self._flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
         self._get_chars = core._lib.PL_get_chars
-        self._set_engine = core._lib.PL_set_engine
-        self._set_engine.argtypes = [c_void_p, c_void_p]
-        self._set_engine.restype = c_int
-        core._lib.PL_create_engine.restype = c_void_p
-        if core.PL_thread_self() == -1:  # The program started pyswip itself, in another thread.
-            core.PL_thread_attach_engine(None)
+        self._threads = threading.local()
+        self._attach()
         self._run(
             f"asserta(user:file_search_path(library, {atom(str(PROLOG))})),"
             "use_module(library(inffra/bridge), [])"
         )
         self._serve = core.PL_predicate("serve", 2, "inffra_bridge")
-        self._spare = core._lib.PL_create_engine(None)
+
+    def _attach(self) -> None:
+        """Give the calling thread an engine, unless it has one."""
+        self._threads.attachment = self._core.PL_thread_self() == -1 and _Attachment(self._core)
 
     def _run(self, goal: str) -> None:
         core = self._core
@@ -75,10 +89,8 @@ class _Engine:
 
     def serve(self, request: bytes) -> bytes | None:
         core = self._core
-        # Threads without an engine share the spare one, so that none is left behind when they end.
-        borrowed = core.PL_thread_self() == -1
-        if borrowed:
-            self._set_engine(self._spare, None)
+        if not hasattr(self._threads, "attachment"):
+            self._attach()
         frame = core.PL_open_foreign_frame()
         try:
             terms = core.PL_new_term_refs(2)
@@ -91,8 +103,6 @@ class _Engine:
                 return reply.value
         finally:
             core.PL_discard_foreign_frame(frame)
-            if borrowed:
-                self._set_engine(None, None)
 
 
 _lock = threading.Lock()

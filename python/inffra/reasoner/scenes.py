@@ -1,8 +1,10 @@
 """What Prolog tells an agent, as Python values. See prolog/inffra/scenes.pl and prospects.pl."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import repeat, zip_longest
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -14,32 +16,25 @@ Indices = NDArray[np.intp]
 Values = float | NDArray[np.float64]
 """One number for each row of a table, or one that stands for all."""
 
-BIAS = 1
-"""The feature that is always on. Feature 0 is padding, and never has a weight."""
-
 
 class Vocabulary:
-    """Python's copy of the numbered steps and clues, and a numbering of the clues' features."""
+    """Python's copy of the numbered steps and clues."""
 
     def __init__(self) -> None:
         self.texts: list[str] = []
         self.open: set[int] = set()
         """The steps that hold an open variable."""
-        self.features: dict[str, int] = {"none": 0, "bias": BIAS}
-        self._clue_features: dict[int, tuple[int, ...]] = {}
+        self._features: dict[int, list[str]] = {}
         self._steps: dict[int, Step] = {}
 
     def extend(self, definitions: list[Any]) -> None:
         for text, detail in definitions:
             word = len(self.texts)
             if isinstance(detail, list):
-                self._clue_features[word] = tuple(map(self.feature, detail))
+                self._features[word] = list(map(sys.intern, detail))
             elif not detail:
                 self.open.add(word)
             self.texts.append(text)
-
-    def feature(self, text: str) -> int:
-        return self.features.setdefault(text, len(self.features))
 
     def step(self, word: int) -> Step:
         if word not in self._steps:
@@ -47,16 +42,26 @@ class Vocabulary:
         return self._steps[word]
 
     def evidence(self, key: str, values: list[list[int]], extras: list[list[int]]) -> "Evidence":
-        rows = max(map(len, [*values, extras, [0]]))
-        columns = [column * rows if len(column) == 1 else column for column in values]
-        clues = list(zip(*columns, strict=True)) if columns else [()] * rows
-        if extras:
-            clues = [(*row, *more) for row, more in zip(clues, extras, strict=True)]
-        of_clue, text = self._clue_features.__getitem__, self.texts.__getitem__
-        active = [[BIAS, *chain.from_iterable(map(of_clue, row))] for row in clues]
-        width = max(map(len, active))
-        features = np.array([row + [0] * (width - len(row)) for row in active]).T.copy()
-        return Evidence(key, features, [tuple(map(text, row)) for row in clues])
+        features, text = self._features.__getitem__, self.texts.__getitem__
+        rows = max([1, len(extras), *map(len, values)])
+        if len(extras) == 1:
+            values, extras = [*values, *([word] for word in extras[0])], []
+        shared = ["bias"]
+        varying: list[Sequence[str]] = []
+        clues: list[Iterable[str]] = []
+        for words in values:
+            if len(words) == 1:
+                shared += features(words[0])
+                clues.append(repeat(text(words[0]), rows))
+            else:
+                varying += zip_longest(*map(features, words), fillvalue="")
+                clues.append(map(text, words))
+        conversations = list(zip(*clues, strict=True)) if clues else [()] * rows
+        if extras:  # Each of these clues is its own one feature.
+            more = [tuple(map(text, words)) for words in extras]
+            varying += zip_longest(*more, fillvalue="")
+            conversations = list(map(add, conversations, more))
+        return Evidence(key, shared, varying, conversations)
 
 
 @dataclass(eq=False, slots=True)
@@ -64,8 +69,10 @@ class Evidence:
     """What is known before one step of a frame, in each row of a table."""
 
     key: str
-    features: Indices
-    """A column of feature numbers for each row."""
+    shared: list[str]
+    """The features of every row."""
+    varying: list[Sequence[str]]
+    """The other features, in layers that hold one for each row, or an empty text."""
     conversations: list[tuple[str, ...]]
     """The clues of each row, which tell one exact conversation from another."""
     memo: dict[Any, Any] = field(default_factory=dict)
@@ -96,8 +103,10 @@ class Table:
     """The first row of each group, or None where each row is one."""
     shares: Values
     """P(ϑ_p | ϑ_s, F, w): the chance of each row, given its group."""
-    origins: Indices
-    """In a sequel, the row of the preceding table that each group goes on from."""
+    groups: int
+    origins: Indices | None
+    """In a sequel, the row of the preceding table that each group goes on from, or None
+    where each of those rows has just one group."""
     columns: list[Column]
     sequels: list["Table"] | None
     """The frames that take up its `then`, or None if it has none."""
@@ -117,7 +126,8 @@ class Table:
             rows,
             starts,
             shares,
-            np.array(origins * len(sizes) if len(origins) == 1 else origins),
+            len(sizes),
+            np.array(origins) if origins else None,
             [
                 Column(
                     bool(own),
