@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from pathlib import Path
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
