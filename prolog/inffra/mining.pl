@@ -16,9 +16,9 @@ Mining has five stages, each in a file under mining/:
 
   1. shapes: which parts of the content are keywords of the protocol, and which are values.
   2. automaton: which step may follow which. Merging states closes the loops.
-  3. echoes: which values repeat an earlier one, and where that one stands.
+  3. echoes, with registers: which values repeat an earlier one, and where that one stands.
   4. situations: the frames, whose situations carry just the values that are still needed.
-  5. wording: names and layout.
+  5. wording, with names: the clauses as a person would write them.
 
 The stages share one form of a step, move(Role, Body, Parties, Shape, Habit):
 
@@ -26,42 +26,46 @@ The stages share one form of a step, move(Role, Body, Parties, Shape, Habit):
   - Body is Performative(Content) or Performative().
   - Parties is Sender-Receiver.
   - Shape is bound by the first stage.
-  - Habit is `usual`, or `odd` where the step breaks an echo that nearly always holds.
+  - Habit is `usual`; `odd` where the step breaks an echo that nearly always holds; or picks(Place)
+    where it repeats one of several earlier values.
 
 A trace is trace(Moves, Ending), where Ending is `complete` or `stopped`.
 */
 
 %!  mine(+Conversations:list(list), -Frames:list) is det.
 %
-%   Frames generalise Conversations, which are lists of ground steps. Each is
-%   frame(Situation, Name, Text): the name of the situation that it takes up or '', its own name,
-%   and its clause. Conversations that no frames could describe are passed over: those that do not
-%   have two parties, or that go on after a `stop`.
+%   Frames generalise Conversations, which are lists of ground steps. Each is Name-Clause, the
+%   clause being text. Conversations that no frames could describe are passed over: those that do
+%   not have two parties, or that go on after a `stop`.
 
 mine(Conversations, Frames) :-
     convlist(conversation_trace, Conversations, Traces),
     bind_shapes(Traces),
-    mark_odd_moves(Traces),
+    bind_habits(Traces),
     learn_automaton(Traces, Transitions, Runs),
     find_echoes(Runs, Echoes, Registers),
     automaton_frames(Transitions, Echoes, Registers, Drafts),
     word_frames(Drafts, Frames).
 
 %   One slip in a log must not hide that an accept repeats the offer. So a first reading marks the
-%   few steps that break a near-certain echo, and they become a variant of their own.
+%   steps that stand out, and the second takes them for steps of another kind.
 
-mark_odd_moves(Traces) :-
+bind_habits(Traces) :-
     copy_term(Traces, Usual),
     settle_habits(Usual),
     learn_automaton(Usual, _, Runs),
-    odd_moves(Runs, Places),
-    Table =.. [traces|Traces],
-    maplist(mark_odd_move(Table), Places),
+    find_habits(Runs, Marks),
+    maplist(move_table, Traces, Rows),
+    Table =.. [traces|Rows],
+    maplist(bind_habit(Table), Marks),
     settle_habits(Traces).
 
-mark_odd_move(Table, Conversation-Step) :-
-    arg(Conversation, Table, trace(Moves, _)),
-    nth1(Step, Moves, move(_, _, _, _, odd)).
+move_table(trace(Moves, _), Row) :-
+    Row =.. [moves|Moves].
+
+bind_habit(Table, (Conversation-Step)-Habit) :-
+    path_part([Conversation, Step], Table, move(_, _, _, _, Own)),
+    ignore(Own = Habit).
 
 settle_habits(Traces) :-
     term_variables(Traces, Habits),

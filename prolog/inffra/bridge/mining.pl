@@ -10,14 +10,14 @@
 
 %!  frames(+Conversations:list(list), -Rows:list) is det.
 %
-%   Rows holds `[Situation, Name, Clause]` for each mined frame.
+%   Rows holds `[Name, Clause]` for each mined frame.
 
 frames(Conversations, Rows) :-
     mine(Conversations, Frames),
     maplist(frame_row, Frames, Rows).
 
-frame_row(frame(Situation, Name, Text), Row) :-
-    maplist(atom_string, [Situation, Name, Text], Row).
+frame_row(Name-Clause, [Text, Clause]) :-
+    atom_string(Name, Text).
 
 %!  uses(+Module, +Conversations:list(list), -Replies:list) is det.
 %

@@ -25,9 +25,9 @@ are not settled form trees.
 
 %!  learn_automaton(+Traces, -Transitions, -Runs) is det.
 %
-%   Transitions are final(State) and transition(Id, From, Role, Shape, Swap, To, Count). Runs has for
-%   each trace a list of event(Id, View, ViewAfter, Move), where a view is 1 if the state sees the
-%   opener as role 1.
+%   Transitions are final(State) and transition(Id, From, Role, Shape, Swap, To, Count). An Id is
+%   from(State, Role, Symbol). Runs has for each trace a list of event(Id, View, ViewAfter, Move),
+%   where a view is 1 if the state sees the opener as role 1.
 
 learn_automaton(Traces, Transitions, Runs) :-
     alphabet(Traces, Symbols, Numbers),
@@ -107,15 +107,17 @@ transition(States, Symbols, Settled, Transition) :-
     ;   member(arc(Letter, Count, Swap, To), Arcs),
         divmod(Letter, 2, Symbol, Role),
         nth1(Symbol, Symbols, Shape-_),
-        Transition = transition(From-Letter, From, Role, Shape, Swap, To, Count)
+        Transition = transition(from(From, Role, Symbol), From, Role, Shape, Swap, To, Count)
     ).
 
 trace_run(States, trace(Moves, _), Word, Run) :-
     run(Moves, Word, States, 1, 0, Run).
 
 run([], _, _, _, _, []).
-run([Move|Moves], [Letter|Word], States, State, View, [event(State-Seen, View, Next, Move)|Run]) :-
+run([Move|Moves], [Letter|Word], States, State, View, [event(Id, View, Next, Move)|Run]) :-
     seen_as(View, Letter, Seen),
+    divmod(Seen, 2, Symbol, Role),
+    Id = from(State, Role, Symbol),
     arg(State, States, Arcs),
     memberchk(arc(Seen, _, Swap, Target), Arcs),
     Next is View xor Swap,

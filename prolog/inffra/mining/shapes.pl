@@ -8,7 +8,7 @@
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module(library(yall)).
+:- use_module(library(solution_sequences)).
 :- use_module(parts).
 
 /** <module> Keywords and values
@@ -20,7 +20,7 @@ variables. A label is a keyword if
 
   - it is all but alone at its position; or
   - it is one of a few, and is not just handed on from step to step; or
-  - it decides which steps come around it.
+  - it decides which steps come around it, and does not merely repeat an earlier step.
 
 An item is item(Term, Shape, Context), one occurrence at the position in hand. Its context is
 context(Parties, Cues, Talk): the cues are before(Step), after(Step) and later(Step), and Talk tells
@@ -33,7 +33,7 @@ where else in the conversation a term occurs.
 %   performatives, and the second by the shapes that the first has found.
 
 bind_shapes(Traces) :-
-    maplist([trace(Moves, _), Moves]>>true, Traces, Conversations),
+    maplist(arg(1), Traces, Conversations),
     maplist(conversation_talks, Conversations, Talks),
     maplist(maplist(performative), Conversations, Performatives),
     shapes(Traces, Talks, Performatives, Rough),
@@ -135,7 +135,9 @@ keyword(alone, Groups, Label) :-
     member(Label-Items, Words),
     \+ handed_on(Items).
 keyword(_, Groups, Label) :-
-    decisive(Groups, Label).
+    distinct(Label, decisive(Groups, Label)),
+    memberchk(Label-Items, Groups),
+    \+ maplist(said_before, Items).
 
 %   vocabulary(+Groups, +Kind, +Most, -Common): of the labels of this kind, at most Most are common,
 %   and these cover nearly all uses. A constant must come up more often than a functor to be trusted.
@@ -191,7 +193,10 @@ mention(Steps, N, Performative, Term) :-
 
 spans(Uses, Spans) :-
     grouped(Uses, Groups),
-    maplist([Key-[First|Rest], Key-(First-Last)]>>last([First|Rest], Last), Groups, Spans).
+    maplist(span, Groups, Spans).
+
+span(Key-[First|Rest], Key-(First-Last)) :-
+    last([First|Rest], Last).
 
 %   A partner of a step is next(Offset, Performative) or elsewhere(Performative).
 
@@ -214,6 +219,12 @@ mentions(elsewhere(Performative), talk(N, _, Mentions, _), Term) :-
 
 handed_on(Items) :-
     reliably(mentions, Items).
+
+said_before(item(Term, _, context(_, _, talk(N, _, Mentions, _)))) :-
+    get_assoc(Term, Mentions, Spans),
+    member(_-(First-_), Spans),
+    First < N,
+    !.
 
 taken_apart(functor(_, Arity), Items) :-
     between(1, Arity, N),

@@ -6,8 +6,8 @@
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module(echoes).
 :- use_module(parts).
+:- use_module(registers).
 
 /** <module> From an automaton to frames
 

@@ -32,7 +32,6 @@ _Uses = dict[str, tuple[str, ...]]  # the frames that each conversation goes thr
 
 
 class _Frame(NamedTuple):
-    situation: str
     name: str
     clause: str
 
