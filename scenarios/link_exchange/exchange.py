@@ -115,9 +115,9 @@ class Exchange:
         both = opener, responder = self.negotiators[site], self.negotiators[goal.site]
 
         def on_step(step: Step) -> None:
-            if step.performative == "do" and step.content:
+            if step.performative == "do":
                 hearer = goal.site if step.sender == opener.agent.name else site
-                change = self._ring.change(step.content)
+                change = self._ring.change(step)
                 self.negotiators[hearer].gained = self.kernels[hearer].gain(change)
             self._happen(meeting, parties, step)
 
@@ -133,8 +133,8 @@ class Exchange:
 
     def _happen(self, meeting: Meeting, parties: tuple[int, int], step: Step) -> None:
         meeting.steps.append(step)
-        if step.performative == "do" and step.content:
-            change = self._ring.change(step.content)
+        if step.performative == "do":
+            change = self._ring.change(step)
             meeting.changes.append(change)
             self.network.apply(*change)
             for party in parties:

@@ -125,29 +125,27 @@ class Kernel:
     def values(self, plans: Indices) -> Floats:
         """What each change of each plan would gain, after those before it.
 
-        A change is `site * ring.changes + number`, and a column has one actor, or -1 for messages.
+        A change is `site * ring.changes + number`, and each column has one actor.
         """
-        values = np.zeros(plans.shape)
-        self._fill(values, plans, self.present, np.flatnonzero(plans[0] >= 0).tolist())
+        values = np.empty(plans.shape)
+        self._fill(values, plans, self.present)
         return values
 
-    def _fill(self, values: Floats, plans: Indices, start: Projection, columns: list[int]) -> None:
-        if not columns:
+    def _fill(self, values: Floats, plans: Indices, start: Projection) -> None:
+        site, first = divmod(plans.item(0, 0), self._ring.changes)
+        actor, last = self._place[site], plans.shape[1] == 1
+        if len(plans) == 1 or (plans[:, 0] == plans[0, 0]).all():
+            values[:, 0] = start.gains(actor)[first]
+            if not last:
+                self._fill(values[:, 1:], plans[:, 1:], start.after(actor, first))
             return
-        column, *later = columns
-        site, first = divmod(int(plans[0, column]), self._ring.changes)
-        actor, numbers = self._place[site], plans[:, column] - site * self._ring.changes
-        if len(plans) == 1 or (numbers == first).all():
-            values[:, column] = start.gains(actor)[first]
-            if later:
-                self._fill(values, plans, start.after(actor, first), later)
-            return
-        for number in np.unique(numbers).tolist() if later else ():
+        numbers = plans[:, 0] - site * self._ring.changes
+        values[:, 0] = self._candidates(start, actor)[numbers]
+        for number in () if last else np.unique(numbers).tolist():
             rows = numbers == number
-            part = values[rows]
-            self._fill(part, plans[rows], start.after(actor, number), later)
-            values[rows] = part
-        values[:, column] = self._candidates(start, actor)[numbers]
+            later = values[rows, 1:]
+            self._fill(later, plans[rows, 1:], start.after(actor, number))
+            values[rows, 1:] = later
 
     def _candidates(self, projection: Projection, actor: int) -> Floats:
         """Among many changes, one that it has no time to project looks worth nothing."""

@@ -14,7 +14,7 @@ from .network import Floats, Indices, Row
 from .ring import Ring
 
 FILES = ("frames.pl", "actions.pl", "abstraction.pl")
-_MESSAGE, _UNSEEN = -1, -2
+_UNSEEN = -1
 
 
 class Negotiator:
@@ -26,7 +26,7 @@ class Negotiator:
         self._told = dict.fromkeys(kernel.contacts, (0,) * len(ratings))
         """The links of each contact, as the agent's knowledge has them."""
         self._codes = np.full(64, _UNSEEN)
-        """For each of the agent's words, its change as `Kernel.values` takes it."""
+        """For each of the agent's words that is an action, its change as `Kernel.values` takes it."""
         self.gained = 0.0
         """What the action that the agent is about to hear of has brought."""
 
@@ -66,19 +66,21 @@ class Negotiator:
     def _utility(self, plans: Sequence[Sequence[Step]]) -> Floats | list[list[float]]:
         if not isinstance(plans, Batch):  # One step, which has already happened.
             return [[self.gained if plans[0][0].performative == "do" else 0.0]]
-        codes = self._codes.take(plans.words, mode="clip")
-        if codes.min() == _UNSEEN:
-            self._learn_words(plans)
-            codes = self._codes.take(plans.words)
-        return self._kernel.values(codes)
+        values = np.zeros(plans.words.shape)
+        first = enumerate(plans.words[0].tolist())
+        acting = [column for column, word in first if plans.step(word).performative == "do"]
+        if acting:
+            values[:, acting] = self._kernel.values(self._changes(plans, plans.words[:, acting]))
+        return values
 
-    def _learn_words(self, plans: Batch) -> None:
+    def _changes(self, plans: Batch, words: Indices) -> Indices:
         # The last code stays unseen, and stands for all the words beyond it.
-        if (needed := int(plans.words.max()) + 2) > len(self._codes):
+        codes = self._codes.take(words, mode="clip")
+        if codes.min() > _UNSEEN:
+            return codes
+        if (needed := int(words.max()) + 2) > len(self._codes):
             self._codes = np.append(self._codes, np.full(needed, _UNSEEN))
-        for word in set(plans.words[self._codes.take(plans.words) == _UNSEEN].tolist()):
-            step = plans.step(word)
-            self._codes[word] = _MESSAGE
-            if step.performative == "do" and step.content:
-                site, number = self._ring.change(step.content)
-                self._codes[word] = site * self._ring.changes + number
+        for word in words[codes == _UNSEEN].tolist():
+            site, number = self._ring.change(plans.step(word))
+            self._codes[word] = site * self._ring.changes + number
+        return self._codes.take(words)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inffra import InffraError, Term
+from inffra import InffraError, Step, Term
 
 from .network import LEVELS, NEUTRAL, Indices, Row
 
@@ -62,11 +62,12 @@ class Ring:
             return f"delete({pair})"
         return f"{'modify' if row[slot] else 'add'}({pair},{level - NEUTRAL})"
 
-    def change(self, action: Term) -> Change:
-        """The change that `action` makes."""
-        if action not in self._changes:
-            self._changes[action] = self._read(action)
-        return self._changes[action]
+    def change(self, step: Step) -> Change:
+        """The change that a `do` step makes."""
+        if step not in self._changes:
+            assert step.content
+            self._changes[step] = self._read(step.content)
+        return self._changes[step]
 
     def _read(self, action: Term) -> Change:
         match action.name, action.args:
