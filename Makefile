@@ -45,7 +45,7 @@ test-prolog: swipl
 	@for file in tests/prolog/*.plt; do \
 	    echo "$$file"; \
 	    swipl -f none -p library=prolog --on-error=status --on-warning=status \
-	        -g run_tests -t halt -l "$$file" </dev/null || exit 1; \
+	        -g run_tests -t halt -s "$$file" </dev/null || exit 1; \
 	done
 
 test-python: swipl graphviz $(VENV)/.extras
