@@ -1,4 +1,4 @@
-:- module(inffra_bridge_graph, [trees/2]).
+:- module(inffra_bridge_graph, [nodes/2]).
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -11,41 +11,46 @@
 /** <module> The conversation graph, in words for a picture
 */
 
-%!  trees(+Module, -Trees:list) is det.
+%!  nodes(+Module, -Nodes:list) is det.
 %
-%   A node is `[Kind, Text, Notes, Party, Count, Targets, Children]`.  Kind is "start", "situation",
-%   "message", "action" or "frame".  Notes are its guards, and a frame's `then`.  Count is how
-%   often remembered encounters came here, and Targets are the trees that a frame leads to,
-%   counted from 0.
+%   Nodes holds `[Depth, Kind, Text, Notes, Sender, Count, Targets]` for each node of each tree,
+%   parents first.  Kind is "start", "situation", "message", "action" or "frame".  Notes are its
+%   guards, and a frame's `then`.  Count is how often remembered encounters came here, and Targets
+%   are the trees that a frame leads to, counted from 0.
 
-trees(Module, Trees) :-
+nodes(Module, Nodes) :-
     conversation_graph(Module, Graph),
-    findall(Node, ( graph_tree(Graph, _, Tree), root(Tree, Module-Graph, Node) ), Trees).
+    findall(Node, ( graph_tree(Graph, _, Tree), tree_node(Tree, Module-Graph, Node) ), Nodes).
 
-root(tree(_, Entry, [Way|_], Branches), Context, [Kind, Text, [], "", 0, [], Children]) :-
+tree_node(tree(_, Entry, [Way|_], Branches), Context, Node) :-
     (   Entry = after(Situation)
     ->  Kind = "situation",
         shown(Situation, Way, [], Names, Text)
     ;   [Kind, Text, Names] = ["start", "start", []]
     ),
-    maplist(node(Context, Names), Branches, Children).
+    node_or_below([0, Kind, Text, [], "", 0, []], Branches, Context, Names, Node).
 
-node(Module-Graph, Names0, step(Step, _, Ways, Branches),
-     [Kind, Text, Notes, Party, Count, [], Children]) :-
-    !,
+node_or_below(Node, _, _, _, Node).
+node_or_below([Above|_], Branches, Context, Names, Node) :-
+    Depth is Above + 1,
+    member(Branch, Branches),
+    branch_node(Branch, Depth, Context, Names, Node).
+
+branch_node(step(Step, _, Ways, Branches), Depth, Module-Graph, Names0, Node) :-
     (   Step = do(_, _)
     ->  Kind = "action"
     ;   Kind = "message"
     ),
     Ways = [First|_],
     shown(Step, First, Names0, Names, Text),
-    step_sender(Step, Sender),
-    term_text(Sender, Names, Party),
+    step_sender(Step, Party),
+    term_text(Party, Names, Sender),
     guard_notes(Ways, Names, Notes),
     aggregate_all(max(Taken), ( member(Way, Ways), taken(Module, Way, Taken) ), Count),
-    maplist(node(Module-Graph, Names), Branches, Children).
-node(Module-graph(Index, _), Names, leaf(Next, Way),
-     ["frame", Text, Notes, "", Count, Targets, []]) :-
+    Here = [Depth, Kind, Text, Notes, Sender, Count, []],
+    node_or_below(Here, Branches, Module-Graph, Names, Node).
+branch_node(leaf(Next, Way), Depth, Module-graph(Index, _), Names,
+            [Depth, "frame", Text, Notes, "", Count, Targets]) :-
     Way = way(at(Frame, _, _), _, _),
     atom_string(Frame, Text),
     aggregate_all(sum(Times), remembered_case(Module, Frame, _, _, Times), Count),

@@ -5,7 +5,7 @@ import weakref
 from dataclasses import dataclass
 from typing import Literal
 
-from inffra.errors import FileError, LimitError
+from inffra.errors import FileError, LimitError, PrologError
 from inffra.files import PathLike, read_text
 from inffra.reasoner.engine import INFERENCES, STACK, call, postpone
 from inffra.reasoner.quoting import atom, string
@@ -52,7 +52,7 @@ class Program:
                 INFERENCES + 500 * size,
                 STACK + 100 * size,
             )
-        except LimitError as error:
+        except (LimitError, PrologError) as error:
             raise FileError(f"{', '.join(map(_shown, files))}: {error}") from None
         self.problems = [Problem(*row) for row in rows]
         errors = [str(problem) for problem in self.problems if problem.severity == "error"]

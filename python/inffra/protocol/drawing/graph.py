@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
-from typing import Any, Literal
+from typing import Literal
 
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text
@@ -42,11 +42,11 @@ class Node:
 
     kind: Kind
     text: str
-    notes: tuple[str, ...]
+    notes: list[str]
     colours: Colours
     count: int | None
-    targets: tuple[int, ...]
-    children: tuple["Node", ...]
+    targets: list[int]
+    children: list["Node"] = field(default_factory=list)
 
     def walk(self) -> Iterator[tuple["Node | None", "Node"]]:
         """Each node of this tree with its parent, parents first."""
@@ -62,27 +62,26 @@ def read_graph(*files: PathLike, memory: PathLike | None = None) -> list[Node]:
     program = Program(*files)
     if memory is not None:
         _restore(program, memory)
-    trees = call("graph", f"trees({program.module})", UNBOUNDED)
-    if not trees:
+    rows = call("graph", f"nodes({program.module})", UNBOUNDED)
+    if not rows:
         raise FileError(f"{', '.join(map(str, files))}: there is no frame to draw")
     palette = cycle(_PARTIES)
     senders: dict[str, Colours] = {}
-
-    def node(row: list[Any]) -> Node:
-        kind, text, notes, sender, count, targets, children = row
+    levels: list[list[Node]] = [[]]  # For each depth, the list that its next node joins.
+    for depth, kind, text, notes, sender, count, targets in rows:
         if sender and sender not in senders:
             senders[sender] = next(palette)
-        return Node(
+        node = Node(
             kind,
-            "".join(letter if letter.isprintable() else " " for letter in text),
-            tuple(notes),
+            "".join(letter if letter.isprintable() else " " for letter in text) or " ",
+            notes,
             senders[sender] if sender else _KINDS[kind],
             None if memory is None else count,
-            tuple(targets),
-            tuple(map(node, children)),
+            targets,
         )
-
-    return [node(tree) for tree in trees]
+        levels[depth].append(node)
+        levels[depth + 1 :] = [node.children]
+    return levels[0]
 
 
 def _restore(program: Program, memory: PathLike) -> None:

@@ -7,6 +7,7 @@ So no line crosses a box, and the page grows only in step with the frames.
 
 import re
 from dataclasses import dataclass, field
+from itertools import cycle
 
 from rich.cells import cell_len
 
@@ -70,15 +71,17 @@ def lay_out(trees: list[Node]) -> Page:
     most = max(node.count or 0 for tree in trees for _, node in tree.walk())
     gap = _COLUMN_GAP + (0 if trees[0].count is None else _width(f"{most:,}", _NOTE))
     top: float = _MARGIN
+    tops = []
     for tree in trees:
         if tree.kind == "situation":
             top += _TREE_GAP
+        tops.append(top)
         top = _place(page, boxes, tree, top, gap)
         for parent, node in tree.walk():
             if parent is not None:
                 _join(page, boxes[parent], boxes[node], node.count, most)
     page.boxes = list(boxes.values())
-    page.width = _lead_back(page, boxes, trees) + _MARGIN
+    page.width = _lead_back(page, boxes, trees, tops) + _MARGIN
     page.height = top - _ROW_GAP + _MARGIN
     return page
 
@@ -96,7 +99,7 @@ def _captions(node: Node) -> list[tuple[str, int, str]]:
 
 def _wrapped(text: str) -> list[str]:
     """Lines that break after a comma where they can."""
-    return re.findall(rf".{{1,{_WRAP}}}(?:$|(?<=,))|.{{{_WRAP}}}", text) or [""]
+    return re.findall(rf".{{1,{_WRAP}}}(?:$|(?<=,))|.{{{_WRAP}}}", text)
 
 
 def _place(page: Page, boxes: dict[Node, Box], tree: Node, top: float, gap: float) -> float:
@@ -151,36 +154,51 @@ def _join(page: Page, parent: Box, child: Box, count: int | None, most: int) -> 
         page.texts.append(Text(x, end - 5, text, _NOTE, _INK if count else _FAINT))
 
 
-def _lead_back(page: Page, boxes: dict[Node, Box], trees: list[Node]) -> float:
+@dataclass(frozen=True)
+class _Route:
+    """From the `ends` of frames, along a lane, and in at `level` to the `root` of a tree."""
+
+    ends: list[Point]
+    level: float
+    root: Box
+
+    @property
+    def span(self) -> tuple[float, float]:
+        levels = [self.level, *(y for _, y in self.ends)]
+        return min(levels), max(levels)
+
+
+def _lead_back(page: Page, boxes: dict[Node, Box], trees: list[Node], tops: list[float]) -> float:
     """Draw each `then`, and return the right edge of the drawing."""
-    sources: dict[int, list[Box]] = {}
+    ends: dict[int, list[Point]] = {}
     for node, box in boxes.items():
         for target in node.targets:
-            sources.setdefault(target, []).append(box)
-    routes = []
-    for target, ends in sources.items():
-        root = boxes[trees[target]]
-        first_row = _first_row_top(boxes, trees[target])
-        levels = [first_row - _TREE_GAP / 2 - _ROW_GAP / 2, *(_centre(end)[1] for end in ends)]
-        routes.append((min(levels), max(levels), levels[0], root, ends))
-    margin = max(box.right for box in page.boxes)
-    free_from: list[float] = []  # A lane is used again below the route that had it.
-    for number, (upper, lower, level, root, ends) in enumerate(sorted(routes, key=lambda r: r[0])):
-        lane = next((n for n, y in enumerate(free_from) if y < upper), len(free_from))
-        free_from[lane : lane + 1] = [lower]
-        x, colour = margin + (lane + 1.5) * _LANE_GAP, _LANES[number % len(_LANES)]
-        for end in ends:
-            page.lines.append(Line(((end.right, _centre(end)[1]), (x, _centre(end)[1])), colour))
-        page.lines.append(Line(((x, upper), (x, lower)), colour))
-        middle, tip = _centre(root)[0], root.top
+            ends.setdefault(target, []).append((box.right, _centre(box)[1]))
+    clearance = (_TREE_GAP + _ROW_GAP) / 2
+    routes = [_Route(ends[tree], tops[tree] - clearance, boxes[trees[tree]]) for tree in ends]
+    routes.sort(key=lambda route: route.span)
+    lanes = _lanes(routes)
+    margin = right = max(box.right for box in boxes.values())
+    gap = min(_LANE_GAP, max(2, 16 * _LANE_GAP / (max(lanes, default=0) + 1)))
+    for route, lane, colour in zip(routes, lanes, cycle(_LANES), strict=False):
+        x = margin + _MARGIN + lane * gap
+        middle, tip = _centre(route.root)[0], route.root.top
+        inward = ((x, route.level), (middle, route.level), (middle, tip - 6))
         head = ((middle, tip), (middle - 4, tip - 8), (middle + 4, tip - 8))
-        page.lines.append(Line(((x, level), (middle, level), (middle, tip - 6)), colour, head=head))
-    return margin + (len(free_from) + 0.5) * _LANE_GAP if free_from else margin
+        page.lines += [Line((end, (x, end[1])), colour) for end in route.ends]
+        page.lines.append(Line(tuple((x, y) for y in route.span), colour))
+        page.lines.append(Line(inward, colour, head=head))
+        right = max(right, x)
+    return right
 
 
-def _first_row_top(boxes: dict[Node, Box], node: Node) -> float:
-    top = boxes[node].top
-    while node.children:
-        node = node.children[0]
-        top = min(top, boxes[node].top)
-    return top
+def _lanes(routes: list[_Route]) -> list[int]:
+    """The first free lane for each route, from the top down."""
+    lanes = []
+    taken_until: list[float] = []
+    for route in routes:
+        upper, lower = route.span
+        lane = next((n for n, y in enumerate(taken_until) if y < upper), len(taken_until))
+        taken_until[lane : lane + 1] = [lower]
+        lanes.append(lane)
+    return lanes

@@ -14,8 +14,8 @@ from inffra.files import PathLike
 from inffra.protocol.drawing.layout import Page, Point
 
 _FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',monospace"
-_SHARP_PIXELS = 2_000_000  # A page smaller than this is painted at twice its size.
-_MAX_PIXELS = 80_000_000
+_SMOOTH_PIXELS = 4_000_000  # A larger page gets a palette and no doubling: a 16th of the bytes.
+_MAX_PIXELS = 200_000_000
 
 
 def svg(page: Page) -> str:
@@ -60,12 +60,12 @@ def save_png(page: Page, path: PathLike) -> None:
     pixels = page.width * page.height
     if pixels > _MAX_PIXELS:
         raise FileError(f"{path}: the picture would have {pixels:,.0f} pixels. Save it as .svg")
-    scale = 2 if pixels < _SHARP_PIXELS else 1
+    scale, mode = (2, "RGB") if pixels < _SMOOTH_PIXELS else (1, "P")
 
     def scaled(*points: Point) -> list[tuple[int, int]]:
         return [(round(x * scale), round(y * scale)) for x, y in points]
 
-    image = Image.new("RGB", scaled((page.width, page.height))[0], "white")
+    image = Image.new(mode, scaled((page.width, page.height))[0], "white")
     pen = ImageDraw.Draw(image)
     for line in page.lines:
         pen.line(scaled(*line.points), line.colour, round(line.width * scale))
@@ -81,6 +81,6 @@ def save_png(page: Page, path: PathLike) -> None:
     for text in page.texts:
         pen.text(scaled((text.x, text.y))[0], text.text, text.colour, fonts[text.size], "ms")
     try:
-        image.save(path, "PNG", compress_level=9 if scale == 2 else 1)
+        image.save(path, "PNG")
     except OSError as error:
         raise FileError(f"{path}: cannot write: {error.strerror}") from None

@@ -1,0 +1,89 @@
+"""check, draw, shell and explain, as commands. The docs run their everyday use."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import inffra
+
+
+def command(*arguments, stdin="", **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", "from inffra.cli import main; main()", *arguments],
+        input=stdin,
+        env=os.environ | environment,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+    )
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_check_prints_json_and_fails_on_errors(prolog):
+    file = prolog("frame(f, [{gone}, a(A,B)]).")
+    done = command("check", file, "--json")
+    [problem] = json.loads(done.stdout)["problems"]
+    assert done.returncode == 1
+    assert problem.pop("message").startswith("frame f: gone/0")
+    assert problem == {"severity": "error", "file": str(file), "line": 2}
+
+
+def test_check_fails_on_a_conversation_that_does_not_conform(favours, tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text(
+        "conversation,sender,receiver,performative,content\n"
+        "1,ann,bob,request,tea\n1,bob,ann,reject,tea\n2,ann,bob,accept,tea\n"
+    )
+    done = command("check", favours, "--log", log, "--json")
+    report = json.loads(done.stdout)["log"]
+    assert (done.returncode, report["conversations"], report["conforming"]) == (1, 2, 1)
+
+
+def test_the_shell_queries_a_memory_in_an_awkward_place_and_locale(favours, tmp_path):
+    folder = tmp_path / 'Zoë\'s "own" $work'
+    folder.mkdir()
+    file = folder / "my frames.pl"
+    text = favours.read_text() + "\nperson('Zoë').\n"
+    file.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    bob = inffra.Agent("bob", file, seed=0)
+    bob.hear("request(ann,bob,tea)")
+    bob.tell("has('Zoë',kite)")
+    bob.save(folder / "bob.pl")
+    query = "once((q(_,Frame,_,_), frame_counts(Frame,N), has(Who,kite), person(Who))).\n"
+    done = command("shell", file, "--memory", folder / "bob.pl", stdin=query, LC_ALL="C")
+    assert done.stdout.split("\n")[:3] == ["Frame = refuse,", "N = [10,1],", "Who = 'Zoë'."]
+    assert done.stderr == ""
+
+
+def test_the_shell_reports_errors_and_still_prompts(prolog):
+    done = command("shell", prolog("frame(f, [{gone}, a(A,B)])."), stdin="X is 6*7.\n")
+    assert "frames1.pl:2: frame f: gone/0 is not defined" in done.stderr
+    assert "X = 42." in done.stdout
+
+
+def test_the_shell_says_how_to_install_prolog(favours, tmp_path):
+    done = command("shell", favours, PATH=str(tmp_path))
+    assert done.returncode == 1
+    assert "apt install" in done.stderr
+
+
+def test_explain_gives_the_worked_examples_expected_utilities(favours):
+    settings = ["--set", "peer_model=paper", "--set", "gamma=0.9"]
+    done = command("explain", favours, "--agent", "ann", "--peer", "bob", *settings, "--json")
+    [swap] = [frame for frame in json.loads(done.stdout)["frames"] if frame["frame"] == "swap"]
+    expected = {choice["bindings"]["X"]: choice["expected_utility"] for choice in swap["choices"]}
+    assert expected == pytest.approx({"give(bike,ann)": 3.019565, "give(tent,ann)": 1.460473})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [(["--set", "gama=1"], "Did you mean 'gamma'?"), (["--prefix", "[ask(ann"], "cannot read")],
+)
+def test_explain_names_a_mistake(favours, arguments, words):
+    done = command("explain", favours, "--agent", "bob", "--peer", "ann", *arguments)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert words in done.stderr
