@@ -26,7 +26,7 @@ class Negotiator:
         self._told = dict.fromkeys(kernel.contacts, (0,) * len(ratings))
         """The links of each contact, as the agent's knowledge has them."""
         self._codes = np.full(64, _UNSEEN)
-        """For each of the agent's words that is an action, its change as `Kernel.values` takes it."""
+        """For each word of the agent's that is an action, its change for `Kernel.values`."""
         self.gained = 0.0
         """What the action that the agent is about to hear of has brought."""
 

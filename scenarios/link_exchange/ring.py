@@ -66,10 +66,10 @@ class Ring:
         """The change that a `do` step makes."""
         if step not in self._changes:
             assert step.content
-            self._changes[step] = self._read(step.content)
+            self._changes[step] = self._read(step.sender, step.content)
         return self._changes[step]
 
-    def _read(self, action: Term) -> Change:
+    def _read(self, actor: str, action: Term) -> Change:
         match action.name, action.args:
             case "delete", (source, target):
                 level = 0
@@ -80,8 +80,10 @@ class Ring:
                     f"{action} is no action of this world. It has add(Site,Target,Rating), "
                     f"modify(Site,Target,Rating) and delete(Site,Target), with ratings -3..3"
                 )
-        if (source, target) not in self._links:
-            raise InffraError(f"{action}: {source} is not acquainted with {target}")
+        if source != actor or (source, target) not in self._links:
+            raise InffraError(
+                f"{actor} cannot {action}: a site changes only its own links to its acquaintances"
+            )
         site, slot = self._links[source, target]
         return Change(site, slot * LEVELS + level)
 

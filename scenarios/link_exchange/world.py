@@ -5,16 +5,20 @@ delete and re-rate its own links, and must negotiate for anyone else's. Nothing 
 deal. The paper does not give its utility function, so the one in network.py is our own.
 """
 
+from collections import defaultdict
 from contextlib import closing
 from math import ceil, nan
+from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inffra import Step
 from inffra.simulation.world import Outcome, Trial
 
 from .exchange import Exchange
 from .figures import draw
+from .network import Floats
 from .settings import Settings
 
 __all__ = ["Settings", "draw", "run"]
@@ -28,14 +32,13 @@ def run(trial: Trial[Settings]) -> Outcome:
     settled = 2 * rounds // 3
     transcripts: dict[str, list[Step]] = {}
     encounters = late = swindles = 0
+    curves: dict[str, list[float]] = defaultdict(list)
     with closing(Exchange(trial)) as exchange:
-        groups = _groups(exchange.cheats)
-        series = np.empty((rounds, 2 + len(groups)))
         for number in range(rounds):
             meetings = exchange.play_round()
             utilities = exchange.network.utilities(exchange.ratings)
-            means = (utilities[members].mean() for members in groups.values())
-            series[number] = utilities.max(), utilities.min(), *means
+            for name, value in _observed(utilities, exchange.cheats).items():
+                curves[name].append(value)
             encounters += len(meetings)
             if number >= settled:
                 late += len(meetings)
@@ -44,17 +47,21 @@ def run(trial: Trial[Settings]) -> Outcome:
                 for index, meeting in enumerate(meetings, 1):
                     transcripts[f"{number + 1}.{index}"] = meeting.steps
             trial.progress((number + 1) / rounds)
-    curves = dict(zip(["best_utility", "worst_utility", *groups], series.T, strict=True))
     shown = np.arange(rounds)[:: -ceil(rounds / _CURVE_POINTS)][::-1]
-    metrics = {name: float(curve[settled:].mean()) for name, curve in curves.items()}
+    metrics = {name: fmean(curve[settled:]) for name, curve in curves.items()}
     metrics |= {"swindle_rate": swindles / late if late else nan, "encounters": encounters}
-    return Outcome(
-        metrics, {n: c[shown] for n, c in curves.items()}, shown + 1, "round", transcripts
-    )
+    points = {name: np.take(curve, shown) for name, curve in curves.items()}
+    return Outcome(metrics, points, shown + 1, "round", transcripts)
 
 
-def _groups(cheats):
-    groups = {"average_utility": np.ones_like(cheats)}
+def _observed(utilities: Floats, cheats: NDArray[np.bool_]) -> dict[str, float]:
+    observed = {
+        "best_utility": utilities.max(),
+        "average_utility": utilities.mean(),
+        "worst_utility": utilities.min(),
+    }
     if cheats.any():
-        groups |= {"honest_utility": ~cheats, "cheater_utility": cheats}
-    return {name: members for name, members in groups.items() if members.any()}
+        if not cheats.all():
+            observed["honest_utility"] = utilities[~cheats].mean()
+        observed["cheater_utility"] = utilities[cheats].mean()
+    return observed
