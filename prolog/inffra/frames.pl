@@ -46,12 +46,15 @@ vanish with it.  The representation:
 %   and files, so that a second file adds to the first one's knowledge and drops none of it.
 
 frame_module(Module) :-
+    \+ current_prolog_flag(xref, true),  % Files are only being read, as make/0 does to index them.
     prolog_load_context(module, Module),
     module_property(inffra, file(Library)),
     source_file_property(Library, load_context(Module, _, _)),
     !.
 
-clause_head(Head :- _, Head) :- !.
+clause_head(Head :- _, Head) :-
+    !,
+    Head \= _:_.
 clause_head(Head, Head) :-
     \+ memberchk(Head, [(:- _), (?- _), (_ --> _), (_ => _), _:_, begin_of_file, end_of_file]).
 

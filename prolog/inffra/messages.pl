@@ -115,6 +115,9 @@ syntax_hint(operator_expected) -->
     !,
     [ 'Look for a missing comma, a missing full stop after this clause, \c
        or a space before an opening bracket' ].
+syntax_hint(illegal_character) -->
+    !,
+    [ 'Remove the control character from this clause' ].
 syntax_hint(end_of_file) -->
     !,
     [ 'End the last clause with a full stop' ].

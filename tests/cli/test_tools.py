@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import inffra
+from inffra.reasoner import atom
 
 
 def command(*arguments, stdin="", **environment):
@@ -63,6 +64,15 @@ def test_the_shell_reports_errors_and_still_prompts(prolog):
     done = command("shell", prolog("frame(f, [{gone}, a(A,B)])."), stdin="X is 6*7.\n")
     assert "frames1.pl:2: frame f: gone/0 is not defined" in done.stderr
     assert "X = 42." in done.stdout
+
+
+def test_the_shell_takes_in_an_edited_file(prolog):
+    file = prolog("frame(f, [a(_,_)]).")
+    edit = f"append({atom(str(file))}), writeln('frame(g, [b(_,_)]).'), told"
+    # As make/0 does, short of rewriting the index of the system's library.
+    reload = f"consult({atom(str(file))}), list_void_declarations"
+    done = command("shell", file, stdin=f"{edit}, {reload}, findall(F, frame_counts(F,_), All).\n")
+    assert ("All = [f,g]." in done.stdout, done.stderr) == (True, "")
 
 
 def test_the_shell_says_how_to_install_prolog(favours, tmp_path):
