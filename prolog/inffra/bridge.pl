@@ -25,7 +25,7 @@ serve(Request, Reply) :-
     format(string(Reply), "~W", [Answer, [quoted(true), character_escapes_unicode(true)]]).
 
 answer(Request, ["ok", Result]) :-
-    term_string(request(Handler, Goal, Inferences, Stack), Request, [module(inffra_bridge)]),
+    read_term_from_atom(Request, request(Handler, Goal, Inferences, Stack), [module(inffra_bridge)]),
     handler_module(Handler, Module),
     (   current_prolog_flag(stack_limit, Stack)
     ->  true

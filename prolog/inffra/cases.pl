@@ -4,7 +4,8 @@
             frame_case/4,               % :Frame, -Substitution, -Conditions, -Count
             prepare_cases/1,            % +Module
             discard_cases/1,            % +Module
-            remember_position/4,        % +Module, +Position, +Final, +Times
+            remember_prefix/4,          % +Module, +Frame, +Done, +Times
+            remember_cases/4,           % +Module, +Position, +Final, +Times
             remembered_case/5,          % +Module, ?Frame, -Entry, -Steps, -Count
             restore_case/5,             % +Module, +Frame, +Entry, +Steps, +Count
             remembered_counts/3,        % +Module, ?Frame, -Counts
@@ -13,11 +14,13 @@
             case_table/4,               % +Module, +Frame, -Conditions, -Table
             case_parts/5,               % +Module, +Frame, ?Variables, -Constant, -Parts
             case_value/4,               % +Module, +Frame, +Index, -Value
+            generated_conditions/3,     % +Module, +Frame, ?Conditions
             condition_goal/3            % +Substitution, +Condition, -Goal
           ]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(library(solution_sequences)).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module(frames).
 :- use_module(matching).
@@ -55,21 +58,28 @@ remember(Module:Encounter) :-
 remember_steps([], _, _).
 remember_steps([Step|Steps], Module, Position0) :-
     follow(Module, Position0, Step, Position),
+    forall(distinct(Frame-Done, ( member(at(Frame, Done, _), Position), Done > 0 )),
+           remember_prefix(Module, Frame, Done, 1)),
     (   Steps == []
-    ->  remember_position(Module, Position, true, 1)
-    ;   remember_position(Module, Position, false, 1)
+    ->  remember_cases(Module, Position, true, 1)
+    ;   remember_cases(Module, Position, false, 1)
     ),
     remember_steps(Steps, Module, Position).
 
-%!  remember_position(+Module, +Position:list, +Final:boolean, +Times:integer) is det.
+%!  remember_prefix(+Module, +Frame, +Done:integer, +Times:integer) is det.
 %
-%   Times encounters came through Position, and ended there if Final.
+%   Times more encounters have matched the first Done steps of Frame.
 
-remember_position(Module, Position, Final, Times) :-
+remember_prefix(Module, Frame, Done, Times) :-
     Module:'$counters'(_, Counters),
-    findall(prefix(Frame, Done), ( member(at(Frame, Done, _), Position), Done > 0 ), Prefixes),
-    sort(Prefixes, Keys),
-    forall(member(Key, Keys), count_up(Counters, remembered(Key), Times)),
+    count_up(Counters, remembered(prefix(Frame, Done)), Times).
+
+%!  remember_cases(+Module, +Position:list, +Final:boolean, +Times:integer) is det.
+%
+%   Times encounters came through Position, and ended there if Final.  Store them in the frames
+%   that they completed.
+
+remember_cases(Module, Position, Final, Times) :-
     forall(( member(Cursor, Position),
              frame_next(Module, Cursor, _, Next, _),
              ( Next = then(_) ; Next-Final == end-true )
@@ -90,7 +100,7 @@ restore_case(Module, Frame, Entry, Steps, Count) :-
     frame_steps(Module, Frame, Variables, Steps),
     frame_entry(Module, Entry, Frame, Variables),
     !,
-    Module:'$generated'(Frame, Conditions),
+    generated_conditions(Module, Frame, Conditions),
     add_case(Module, remembered, Frame, Variables, Conditions, Count).
 
 remembered_case(Module, Frame, Entry, Steps, Count) :-
@@ -108,8 +118,7 @@ remembered_counts(Module, Frame, Counts) :-
     origin_counts(Module, [remembered], Frame, Counts).
 
 restore_counts(Module, Frame, Counts) :-
-    Module:'$counters'(_, Counters),
-    forall(nth1(Done, Counts, Count), count_up(Counters, remembered(prefix(Frame, Done)), Count)).
+    forall(nth1(Done, Counts, Count), remember_prefix(Module, Frame, Done, Count)).
 
 %!  frame_counts(:Frame, -Counts:list(integer)) is nondet.
 %
@@ -173,6 +182,14 @@ case_parts(Module, Frame, Variables, Constant, Parts) :-
 
 case_value(Module, Frame, Index, Value) :-
     Module:'$value'(Frame, Index, Value).
+
+%!  generated_conditions(+Module, +Frame, ?Conditions:list) is semidet.
+%
+%   Conditions are those that a remembered case of Frame gets.
+
+generated_conditions(Module, Frame, Conditions) :-
+    Module:'$generated'(Frame, Conditions),
+    !.
 
 %!  condition_goal(+Substitution:list, +Condition, -Goal) is det.
 

@@ -1,46 +1,165 @@
 :- module(inffra_enactments,
-          [ enactments/6,               % +View, +Cursor, +Origins, +Most, -Template, -Rows
-            enactable/2,                % +View, +Cursor
-            own_variables/3,            % +View, +Steps, -Own
-            row_groups/2                % +Rows, -Groups
+          [ cursor_plan/3,              % +View, +Cursor, -Plan
+            enactments/6,               % +View, +Plan, +Origins, +Most, -Row, -Rows
+            row_groups/3                % +Rows, -Origins, -Sizes
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
 :- use_module(cases).
 :- use_module(frames).
-:- use_module(knowledge).
 :- use_module(messages).
 :- use_module(possible).
 :- use_module(view).
+:- set_prolog_flag(optimise, true).
 
 /** <module> Theta_poss as an agent needs it
 
 An agent splits the free variables into its own and the peer's, lets the peer's open ones range
 over stored cases, and drops the ways of going on whose next step it could not send.
 
-A row is `row(Origin, Instance, Outlooks, Status)`.  Instance instantiates the template of its
-table, and Outlooks are those of possible/6.  Status is `closed`, `recalled` if an open variable
-took its value from a case, or `open` if one has none.
+A row is `row(choice(Origin, Own, Others), Shared, Outlooks, Status)`.  Own and Others are the
+values of the free variables.  Past a `then`, Origin is the number of the row that this one goes on
+from, and Shared holds the values of that one.  Outlooks are those of possible/6.  Status is
+`closed`, `recalled` if an open variable took its value from a case, or `open` if one has none.
 */
 
-%!  enactments(+View, +Cursor, +Origins, +Most:integer, -Template, -Rows:list(pair)) is det.
+%!  cursor_plan(+View, +Cursor, -Plan) is det.
 %
-%   Rows holds `Key-Row` for the first Most ways to go on from Cursor, from each origin.  They are
-%   sorted by origin, then by the agent's own choice.  Origins is `Shared-List`, where List holds
-%   `origin(Number, Instance, Outlook)`, and each Instance instantiates Shared.
+%   Plan is `plan(Frame, Items, Steps, Turns, Own, Peers, Ending)`, for what is left of the frame.
+%   Turns has 1 for each step of the agent's and 0 for the peer's.  Own are the agent's variables,
+%   and Peers has `Index-Variable` for the peer's.  Ending is `end` or `then(Situation)`.
 
-enactments(View, Cursor, Shared-Origins, Most, Template, Rows) :-
-    search(View, Cursor, Shared, Search, Own-Others),
-    Template = Shared-Own-Others,
-    findall(Key-row(Number, Template, Outlooks, Status),
-            ( member(origin(Number, Shared, Outlook), Origins),
-              limit(Most, enactment(Search, Outlook, Outlooks, Status)),
-              sort_key(Number-Own-Others, Key)
-            ),
-            Found),
+cursor_plan(View, Cursor, Plan) :-
+    view_module(View, Module),
+    Cursor = at(Frame, Done, Variables),
+    Plan = plan(Frame, _, Steps, Turns, _, _, _),
+    (   Module:'$plan'(Frame, Done, Variables, Plan),
+        turns(Steps, View, Turns)
+    ->  true
+    ;   frame_postfix(Module, Cursor, Items),
+        items_steps(Items, Ahead),
+        turns(Ahead, View, Seating),
+        note_plan(Module, Frame, Done, Seating),
+        cursor_plan(View, Cursor, Plan)
+    ).
+
+turns([], _, []).
+turns([Step|Steps], View, [Turn|Turns]) :-
+    step_turn(View, Step, Turn),
+    turns(Steps, View, Turns).
+
+note_plan(Module, Frame, Done, Turns) :-
+    frame_postfix(Module, at(Frame, Done, Variables), Items),
+    items_steps(Items, Steps),
+    owners(Steps, Turns, [], Own, Theirs),
+    maplist(indexed(Variables), Theirs, Peers),
+    (   memberchk(then(Situation), Items)
+    ->  Ending = then(Situation)
+    ;   Ending = end
+    ),
+    Plan = plan(Frame, Items, Steps, Turns, Own, Peers, Ending),
+    assertz(Module:'$plan'(Frame, Done, Variables, Plan)).
+
+%   A variable belongs to whoever sends the first step that contains it.
+
+owners([], [], _, [], []).
+owners([Step|Steps], [Turn|Turns], Taken, Own0, Theirs0) :-
+    term_variables(Taken-Step, All),
+    append(Taken, New, All),
+    (   Turn == 1
+    ->  append(New, Own, Own0),
+        Theirs0 = Theirs
+    ;   append(New, Theirs, Theirs0),
+        Own0 = Own
+    ),
+    owners(Steps, Turns, All, Own, Theirs).
+
+indexed(Variables, Variable, Index-Variable) :-
+    arg(Index, Variables, Same),
+    Same == Variable,
+    !.
+
+%!  enactments(+View, +Plan, +Origins, +Most:integer, -Row, -Rows:list) is det.
+%
+%   Rows are the first Most ways to carry out Plan from each origin, sorted by origin and then by
+%   the agent's own choice.  Each is an instance of Row, which shares its variables with Plan.
+%   Origins is `now(Outlook)`, or `after(Shared, List)` where List has `origin(Number, Instance,
+%   Outlook)` and each Instance instantiates the list Shared.
+
+enactments(View, plan(Frame, Items, Steps, Turns, Mine, Peers, Ending), Origins, Most, Row, Rows) :-
+    view_module(View, Module),
+    view_self(View, Self),
+    (   Origins = after(Shared, _)
+    ->  Needed = []
+    ;   Shared = [],
+        (   Turns = [1|_]
+        ->  Steps = [Needed|_]
+        ;   Needed = []
+        )
+    ),
+    term_variables(Shared, Given),
+    term_variables(Given-Mine, Taken),
+    term_variables(Taken-Peers-Ending, Open),
+    append(Given, Own, Taken),
+    append(Taken, Others, Open),
+    exclude(within(Taken), Peers, Unknown),
+    Search = enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown),
+    Row = row(choice(Number, Own, Others), Shared, Outlooks, Status),
+    (   Origins = after(_, [origin(_, _, Outlook)|List]),
+        exclude(subsumes_term(say(_)), Items, Searched),
+        term_variables(Searched-Unknown, Used),
+        \+ ( member(Variable, Given), variable_in(Used, Variable) ),
+        \+ ( member(Variable, Shared), nonvar(Variable) ),
+        \+ ( member(origin(_, _, Other), List), Other \== Outlook )
+    ->  % What comes next is the same after every origin, so one search serves them all.
+        Way = Own-Others-Outlooks-Status,
+        findall(Way, limit(Most, call(Search, Outlook, Outlooks, Status)), Ways),
+        findall(Row, ( origin(Origins, Number, _), member(Way, Ways) ), Found)
+    ;   Open == []
+    ->  findall(Row, ( origin(Origins, Number, From), once(call(Search, From, Outlooks, Status)) ),
+                Found)
+    ;   findall(Row,
+                ( origin(Origins, Number, From), limit(Most, call(Search, From, Outlooks, Status)) ),
+                Found)
+    ),
     within_limit(View, Found),
-    sort(1, @<, Found, Rows).
+    distinct_rows(Found, Rows).
+
+within(Variables, Term) :-
+    term_variables(Variables-Term, All),
+    same_length(Variables, All).
+
+origin(now(Outlook), 0, Outlook).
+origin(after(Shared, List), Number, Outlook) :-
+    member(origin(Number, Shared, Outlook), List).
+
+enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown, From, Outlooks, Status) :-
+    possible(Items, Module, Self, Open, From, First),
+    ground(Needed),
+    (   ground(Unknown)
+    ->  Outlooks = First,
+        Status = closed
+    ;   recall(Unknown, Module, Frame),
+        % A value that some peer once sent may be of no use here, and that is no error of ours.
+        catch(possible(Items, Module, Self, Open, From, Outlooks), error(type_error(_, _), _), fail)
+    *-> Status = recalled
+    ;   Outlooks = First,
+        Status = open
+    ).
+
+%   So that a decision costs the same however many cases there are, the open variables together
+%   take about a hundred combinations of values, the newest ones.
+
+recall(Unknown, Module, Frame) :-
+    exclude(ground, Unknown, Open),
+    length(Open, Count),
+    Most is max(2, round(100 ** (1/Count))),
+    maplist(recall_value(Module, Frame, Most), Open).
+
+recall_value(Module, Frame, Most, Index-Value) :-
+    limit(Most, case_value(Module, Frame, Index, Value)).
 
 within_limit(View, Rows) :-
     view_limit(View, Limit),
@@ -50,107 +169,32 @@ within_limit(View, Rows) :-
     ;   true
     ).
 
-sort_key(Term, Key) :-
-    (   ground(Term)
-    ->  Key = Term
-    ;   copy_term(Term, Key, _),
-        numbervars(Key, 0, _)
+distinct_rows(Found, Rows) :-
+    (   ground(Found)
+    ->  sort(1, @<, Found, Rows)
+    ;   map_list_to_pairs(variant_key, Found, Keyed),
+        sort(1, @<, Keyed, Sorted),
+        pairs_values(Sorted, Rows)
     ).
 
-%!  enactable(+View, +Cursor) is semidet.
+variant_key(row(Choice, _, _, _), Key) :-
+    copy_term(Choice, Key, _),
+    numbervars(Key, 0, _).
 
-enactable(View, Cursor) :-
-    search(View, Cursor, [], Search, _),
-    present(Now),
-    \+ \+ enactment(Search, Now, _, _).
-
-search(View, Cursor, Shared, search(Walk, Needed, Module, Frame, Peers), Own-Others) :-
-    view_module(View, Module),
-    view_self(View, Self),
-    Cursor = at(Frame, _, Variables),
-    frame_postfix(Module, Cursor, Items),
-    items_steps(Items, Steps),
-    term_variables(Shared, Taken),
-    owners(Steps, View, Taken, Own, Theirs),
-    (   memberchk(then(Situation), Items)
-    ->  term_variables(Theirs-Situation, Others)
-    ;   Others = Theirs
-    ),
-    Walk = possible(Items, Module, Self, Shared-Own-Others),
-    (   Steps = [Next|_],
-        own_step(View, Next),
-        Shared == []
-    ->  Needed = Next
-    ;   Needed = []
-    ),
-    maplist(variable_index(Variables), Theirs, Peers).
-
-%!  own_variables(+View, +Steps:list, -Own:list) is det.
+%!  row_groups(+Rows:list, -Origins:list(integer), -Sizes:list(integer)) is det.
 %
-%   A variable belongs to whoever sends the first step that contains it.
+%   The origin and size of each run of Rows that differ in the peer's choice alone.
 
-own_variables(View, Steps, Own) :-
-    owners(Steps, View, [], Own, _).
+row_groups([], [], []).
+row_groups([row(choice(Origin, Own, _), _, _, _)|Rows0], [Origin|Origins], [Size|Sizes]) :-
+    same_choice(Rows0, Origin, Own, 1, Size, Rows),
+    row_groups(Rows, Origins, Sizes).
 
-owners([], _, _, [], []).
-owners([Step|Steps], View, Taken, Own, Theirs) :-
-    term_variables(Taken-Step, All),
-    append(Taken, New, All),
-    (   own_step(View, Step)
-    ->  append(New, Own1, Own),
-        Theirs = Theirs1
-    ;   append(New, Theirs1, Theirs),
-        Own = Own1
-    ),
-    owners(Steps, View, All, Own1, Theirs1).
-
-variable_index(Variables, Variable, Index-Value) :-
-    arg(Index, Variables, Value),
-    term_variables(Value, Parts),
-    variable_in(Parts, Variable),
-    !.
-
-enactment(search(Walk, Needed, Module, Frame, Peers), Outlook, Outlooks, Status) :-
-    call(Walk, Outlook, First),
-    ground(Needed),
-    (   ground(Peers)
-    ->  Outlooks = First,
-        Status = closed
-    ;   recall(Peers, Module, Frame),
-        % A value that some peer once sent may be of no use here, and that is no error of ours.
-        catch(call(Walk, Outlook, Outlooks), error(type_error(_, _), _), fail)
-    *-> Status = recalled
-    ;   Outlooks = First,
-        Status = open
-    ).
-
-%   So that a decision costs the same however many cases there are, the open variables together
-%   take about a hundred combinations of values, the newest ones.
-
-recall(Peers, Module, Frame) :-
-    exclude(ground, Peers, Open),
-    length(Open, Count),
-    Most is max(2, round(100 ** (1/Count))),
-    maplist(recall_value(Module, Frame, Most), Open).
-
-recall_value(Module, Frame, Most, Index-Value) :-
-    limit(Most, case_value(Module, Frame, Index, Value)).
-
-%!  row_groups(+Rows:list(pair), -Groups:list(pair)) is det.
-%
-%   Groups holds `Origin-Size` for each run of Rows that differ in the peer's choice alone.
-
-row_groups([], []).
-row_groups([(Choice-_)-_|Rows0], [Origin-Size|Groups]) :-
-    Choice = Origin-_,
-    same_choice(Rows0, Choice, 1, Size, Rows),
-    row_groups(Rows, Groups).
-
-same_choice(Rows0, Choice, Size0, Size, Rows) :-
-    (   Rows0 = [(Next-_)-_|Rest],
-        Next == Choice
+same_choice(Rows0, Origin, Own, Size0, Size, Rows) :-
+    (   Rows0 = [row(choice(Origin, Next, _), _, _, _)|Rest],
+        Next =@= Own
     ->  Size1 is Size0 + 1,
-        same_choice(Rest, Choice, Size1, Size, Rows)
+        same_choice(Rest, Origin, Own, Size1, Size, Rows)
     ;   Size = Size0,
         Rows = Rows0
     ).

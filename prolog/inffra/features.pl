@@ -1,12 +1,11 @@
 :- module(inffra_features,
           [ abstract_state/3,           % +View, +Position, -State
-            step_key/4,                 % +Module, +Frame, +Done, -Key
-            step_clues/3,               % +Module, +Cursor, -Clues
-            extra_clues/4,              % +View, +Module, +Step, -Clues
-            has_features/2,             % +View, +Step
-            clue_features/2             % +Clue, -Features
+            step_clues/5,               % +Module, +Frame, +Done, -Key, -Clues
+            value_symbols/2,            % +Value, -Symbols
+            has_features/2,             % +Module, +Step
+            step_feature/5,             % +Module, +Self, +Prefix, +Step, -Feature
+            unchosen_step/3             % +Module, +Cursor, -Step
           ]).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
 :- use_module(frames).
@@ -15,12 +14,8 @@
 
 /** <module> What the learners see of an encounter
 
-Q-learning sees a _state_.  The peer model sees, for each step of a frame, a _key_ and _clues_:
-
-  - The key is the text of the frame's patterns up to that step.  Frames that start alike share
-    it, and an edit that changes what the step means changes it too.
-  - A clue is `value(N, Value)` for the key's Nth variable, if that is known before the step, or
-    `feature(Feature)` for an answer of feature/4.
+Q-learning sees a _state_.  The peer model sees the symbols in the values that are known before a
+step, and what feature/4 says of that step and of the one that it answers.
 */
 
 %!  abstract_state(+View, +Position:list, -State) is det.
@@ -44,103 +39,88 @@ abstract_state(View, Position, State) :-
     ;   State = over
     ).
 
-%!  step_key(+Module, +Frame, +Done:integer, -Key:string) is det.
-%!  step_clues(+Module, +Cursor, -Clues:list) is det.
+%!  step_clues(+Module, +Frame, +Done:integer, -Key:string, -Clues:list) is det.
 %
-%   The key and the `value` clues of the step that follows the first Done.
+%   Key names the step that follows the first Done, by the frame's patterns up to it.  So frames
+%   that start alike share a key, and an edit that changes what the step means changes it too.
+%   Clues has `[N, Index]` for each variable, other than a party, that is known before the step:
+%   it is the Nth of Key, and stands at Index (from 0) in the frame's substitution.
 
-step_key(Module, Frame, Done, Key) :-
-    awaited(Module, Frame, Done, _, Key, _).
-
-step_clues(Module, at(Frame, Done, Variables), Clues) :-
-    awaited(Module, Frame, Done, Variables, _, Clues).
-
-awaited(Module, Frame, Done, Variables, Key, Clues) :-
-    (   Module:'$awaited'(Frame, Done, Variables, Key, Clues)
-    ->  true
-    ;   once(frame_entry(Module, Entry, Frame, Fresh)),
-        frame_prefix(Module, at(Frame, Done, Fresh), Before),
-        frame_next(Module, at(Frame, Done, Fresh), _, step(Step), _),
-        append(Before, [Step], Steps),
-        pattern_key(Entry, Steps, Text),
-        term_variables(Entry-Before, Known),
-        once(frame_steps(Module, Frame, Fresh, All)),
-        foldl(value_clue, Known, Numbered, 1, _),
-        exclude(party_clue(All), Numbered, Values),
-        assertz(Module:'$awaited'(Frame, Done, Fresh, Text, Values)),
-        awaited(Module, Frame, Done, Variables, Key, Clues)
-    ).
-
-pattern_key(Entry, Steps, Key) :-
+step_clues(Module, Frame, Done, Key, Clues) :-
+    Cursor = at(Frame, Done, Variables),
+    once(frame_entry(Module, Entry, Frame, Variables)),
+    once(frame_steps(Module, Frame, Variables, All)),
+    once(frame_substitution(Module, Frame, Variables, Substitution)),
+    frame_prefix(Module, Cursor, Before),
+    frame_next(Module, Cursor, _, step(Step), _),
+    term_variables(Entry-Before, Known),
+    findall([N, Index],
+            ( nth1(N, Known, Variable),
+              \+ party(All, Variable),
+              nth0(Index, Substitution, _=Same),
+              Same == Variable
+            ),
+            Clues),
+    append(Before, [Step], Steps),
     (   Entry = after(Situation)
-    ->  copy_term([then(Situation)|Steps], Pattern)
-    ;   copy_term(Steps, Pattern)
+    ->  Pattern = [then(Situation)|Steps]
+    ;   Pattern = Steps
     ),
     numbervars(Pattern, 0, _),
     format(string(Key), "~W", [Pattern, [quoted(true), numbervars(true)]]).
 
-value_clue(Variable, value(N, Variable), N, Next) :-
-    Next is N + 1.
-
-party_clue(Steps, value(_, Variable)) :-
+party(Steps, Variable) :-
     member(Step, Steps),
     ( step_sender(Step, Party) ; step_receiver(Step, Party) ),
-    Party == Variable,
-    !.
+    Party == Variable.
 
-%!  has_features(+View, +Step) is semidet.
+%!  value_symbols(+Value, -Symbols:list) is det.
 %
-%   Some clause of feature/4 could speak of Step, or of the step before it.
+%   Symbols has `at(Path, Symbol)` for each position in Value, up to 64 of them.
 
-has_features(View, Step) :-
-    view_module(View, Module),
-    view_prefix(View, Prefix),
-    \+ \+ ( ( Asked = Step ; last(Prefix, Asked) ),
-            clause(Module:feature(_, _, Asked, _), _)
-          ).
+value_symbols(Value, Symbols) :-
+    findall(at(Path, Symbol), limit(64, symbol(Value, Path, Symbol)), Symbols).
 
-%!  extra_clues(+View, +Module, +Step, -Clues:list) is det.
-%
-%   Clues hold what feature/4 says of Step, and of the step that Step answers.  A clause that needs
-%   a value which the peer has yet to choose gives nothing.
-
-extra_clues(View, Module, Step, Clues) :-
-    view_self(View, Self),
-    view_prefix(View, Prefix),
-    findall(feature(Feature),
-            ( (   Before = Prefix, Asked = Step
-              ;   once(append(Before, [Asked], Prefix))
-              ),
-              catch(Module:feature(Self, Before, Asked, Feature), error(instantiation_error, _),
-                    fail),
-              ground(Feature)
-            ),
-            Found),
-    sort(Found, Clues).
-
-%!  clue_features(+Clue, -Features:list) is det.
-%
-%   Features are one-hot inputs for a regression: `at(Path, Symbol)` for each position in a value,
-%   up to 64 of them.
-
-clue_features(feature(Feature), [feature(Feature)]).
-clue_features(value(N, Value), Features) :-
-    findall(at(Path, Symbol), limit(64, symbol(Value, [N], Path, Symbol)), Features).
-
-symbol(Term, Reversed, Path, Symbol) :-
+symbol(Term, Path, Symbol) :-
     nonvar(Term),
     (   \+ compound(Term)
-    ->  reverse(Reversed, Path),
-        Symbol = Term
+    ->  Path-Symbol = []-Term
     ;   (   is_list(Term)
-        ->  Parts = Term,
-            Name = []
+        ->  Name-Parts = []-Term
         ;   compound_name_arguments(Term, Name, Parts)
         ),
-        (   reverse(Reversed, Path),
-            length(Parts, Arity),
-            Symbol = Name/Arity
+        (   length(Parts, Arity),
+            Path-Symbol = []-Name/Arity
         ;   nth1(Index, Parts, Part),
-            symbol(Part, [Index|Reversed], Path, Symbol)
+            Path = [Index|Below],
+            symbol(Part, Below, Symbol)
         )
     ).
+
+%!  has_features(+Module, +Step) is semidet.
+%
+%   Some clause of feature/4 could speak of Step.
+
+has_features(Module, Step) :-
+    \+ \+ clause(Module:feature(_, _, Step, _), _).
+
+%!  step_feature(+Module, +Self, +Prefix:list, +Step, -Feature) is nondet.
+%
+%   A clause of feature/4 that needs a value which the peer has yet to choose gives nothing.
+
+step_feature(Module, Self, Prefix, Step, Feature) :-
+    catch(Module:feature(Self, Prefix, Step, Feature), error(instantiation_error, _), fail),
+    ground(Feature).
+
+%!  unchosen_step(+Module, +Cursor, -Step) is det.
+%
+%   Step is the one after Cursor, without the values that are chosen in sending it.
+
+unchosen_step(Module, Cursor, Step) :-
+    Cursor = at(Frame, Done, Variables),
+    frame_prefix(Module, Cursor, Before),
+    frame_prefix(Module, at(Frame, Done, Fresh), Before),
+    frame_entry(Module, Entry, Frame, Variables),
+    frame_entry(Module, Entry, Frame, Fresh),
+    frame_next(Module, at(Frame, Done, Fresh), _, step(Step), _),
+    !.

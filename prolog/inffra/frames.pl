@@ -152,8 +152,9 @@ compile_frames(Module) :-
                 [ frame/2, frame/3, action/4, case/4, utility/3, abstraction/3, feature/4,
                   similar/3, '$source'/3
                 ]),
-        forall(member(Name/Arity,
-                      ['$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$awaited'/5]),
+        forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$plan'/4,
+                                    '$changeable'/1
+                                  ]),
                ( dynamic(Module:Name/Arity),
                  functor(Head, Name, Arity),
                  retractall(Module:Head)

@@ -17,6 +17,7 @@
 :- use_module(library(lists)).
 :- use_module(frames).
 :- use_module(messages).
+:- set_prolog_flag(optimise, true).
 
 /** <module> An agent's knowledge, real and supposed
 
@@ -61,11 +62,7 @@ satisfy(Goals, Module, Open, outlook(Effects, Waiting0, Unknown),
         outlook(Effects, Waiting, Unknown)) :-
     (   ( Effects == [] ; Goals == [] )
     ->  solve(Goals, Module, Open, Unknown, Waiting0, Waiting)
-    ;   Solution = Goals-Open-Waiting0-Waiting,
-        supposing(Module, Effects,
-                  findall(Solution, solve(Goals, Module, Open, Unknown, Waiting0, Waiting),
-                          Solutions)),
-        member(Solution, Solutions)
+    ;   supposing(Module, Effects, solve(Goals, Module, Open, Unknown, Waiting0, Waiting))
     ).
 
 solve([], _, _, _, Waiting, Waiting).
@@ -155,15 +152,17 @@ tolerates(Module, Open, Goals) :-
           ->  throw(error(Cause, Context))
           )).
 
-%!  supposing(+Module, +Effects:list, :Goal) is semidet.
+%!  supposing(+Module, +Effects:list, :Goal) is nondet.
 %
-%   Call Goal once, in the knowledge that Effects (latest first) would leave.
+%   Goal holds in the knowledge that Effects (latest first) would leave.
 
 supposing(_, [], Goal) :-
     !,
-    once(Goal).
+    call(Goal).
 supposing(Module, Effects, Goal) :-
-    snapshot(( apply_effects(Effects, Module), Goal )).
+    term_variables(Goal, Variables),
+    snapshot(( apply_effects(Effects, Module), findall(Variables, Goal, Solutions) )),
+    member(Variables, Solutions).
 
 apply_effects([], _).
 apply_effects([Effect|Earlier], Module) :-
@@ -201,7 +200,7 @@ perform(Module, Agent, Action, Changed) :-
 change(Module, Effect, Changed) :-
     arg(1, Effect, Fact),
     (   callable(Fact),
-        changeable(Module, Fact)
+        may_change(Module, Fact)
     ->  change_(Effect, Module, Changed)
     ;   raise(not_dynamic(Fact))
     ).
@@ -215,7 +214,7 @@ change_(+Fact, Module, Changed) :-
 change_(-Fact, Module, Changed) :-
     (   \+ clause(Module:Fact, true)
     ->  Changed = 0
-    ;   forall(retract(Module:Fact), true),
+    ;   ( retract(Module:Fact), fail ; true ),
         Changed = 1
     ).
 
@@ -237,6 +236,17 @@ changeable(Module, Head) :-
     predicate_property(Module:Head, dynamic),
     predicate_property(Module:Head, implementation_module(Module)).
 
+%   The same for a given Head, and quick once its predicate has passed.
+
+may_change(Module, Head) :-
+    (   Module:'$changeable'(Head)
+    ->  true
+    ;   changeable(Module, Head),
+        functor(Head, Name, Arity),
+        functor(General, Name, Arity),
+        assertz(Module:'$changeable'(General))
+    ).
+
 language(frame, 2).
 language(frame, 3).
 language(action, 4).
@@ -246,22 +256,22 @@ language(abstraction, 3).
 language(feature, 4).
 language(similar, 3).
 
-%!  step_utility(+Module, +Agent, +Step, -Value:float) is det.
+%!  step_utility(+Module, +Agent, +Step, -Value:number) is det.
 %
 %   Value is the sum over all solutions of utility/3.  A step with an open variable is worth 0.
 
 step_utility(Module, Agent, Step, Value) :-
     (   ground(Step)
     ->  findall(Part, Module:utility(Agent, Step, Part), Parts),
-        sum_parts(Parts, Step, 0.0, Value)
-    ;   Value = 0.0
+        sum_parts(Parts, Step, 0, Value)
+    ;   Value = 0
     ).
 
 sum_parts([], _, Sum, Sum).
 sum_parts([Part|Parts], Step, Sum0, Sum) :-
     (   number(Part),
         abs(Part) < inf
-    ->  Sum1 is Sum0 + Part,
+    ->  ( integer(Part) -> Sum1 is Sum0 + Part ; Sum1 is Sum0 + float(Part) ),
         sum_parts(Parts, Step, Sum1, Sum)
     ;   raise(not_a_utility(Step, Part))
     ).

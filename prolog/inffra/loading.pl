@@ -4,6 +4,7 @@
             source_path/2               % +Identity, -Path
           ]).
 :- use_module(library(lists)).
+:- use_module(library(memfile)).
 :- use_module(library(readutil)).
 :- use_module('../inffra', []).
 :- use_module(cases).
@@ -11,7 +12,6 @@
 :- use_module(knowledge).
 :- use_module(memory).
 :- use_module(messages).
-:- use_module(vocabulary).
 
 /** <module> Loading users' files into a module of their own
 
@@ -40,7 +40,6 @@ load_program(Module, Sources, Problems) :-
     findall(Problem, retract(collected(Problem)), Problems),
     forall(changeable(Module, Head), drop_repeated_facts(Module, Head)),
     note_initial_knowledge(Module),
-    open_vocabulary(Module),
     prepare_cases(Module).
 
 load_source(Module, Path, _) :-
@@ -50,9 +49,25 @@ load_source(Module, Path, Text) :-
     atomic_list_concat([Path, Module], #, Identity),
     assertz(loaded(Module, Path, Identity)),
     setup_call_cleanup(
-        open_string(Text, Stream),
-        load_files(Module:Identity, [stream(Stream), silent(true)]),
+        open_utf8(Text, Stream),
+        catch(load_files(Module:Identity, [stream(Stream), silent(true)]), Ball,
+              abandoned(Ball, Path, Stream)),
         close(Stream)).
+
+%   A file that is included takes the encoding of this stream.
+
+open_utf8(Text, Stream) :-
+    new_memory_file(File),
+    insert_memory_file(File, 0, Text),
+    open_memory_file(File, read, Stream, [encoding(utf8), free_on_close(true)]).
+
+abandoned(Ball, Path, Stream) :-
+    (   Ball == inference_limit_exceeded
+    ->  throw(Ball)
+    ;   line_count(Stream, Line),
+        message_text(error(inffra(raised(Ball)), _), Text),
+        assertz(collected(problem(error, Path:Line, Text)))
+    ).
 
 %!  source_path(+Identity, -Path) is det.
 %
@@ -76,7 +91,6 @@ drop_repeated_facts(Module, Head) :-
 unload_program(Module) :-
     forall(retract(loaded(Module, _, Identity)), unload_file(Identity)),
     discard_cases(Module),
-    close_vocabulary(Module),
     retractall(inffra_frames:compiled(Module, _)),
     abolish_module_tables(Module),
     retractall(system:'$load_context_module'(_, Module, _)),

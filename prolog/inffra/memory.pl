@@ -40,7 +40,7 @@ memory_shape(q(any, atom, number, nonneg)).
 memory_shape(visits(any, nonneg)).
 memory_shape(later(any, number)).
 memory_shape(rewards(between(0.0, inf), nonneg)).
-memory_shape(weight(oneof([going_on, others]), string, any, any, number, between(0.0, inf))).
+memory_shape(weight(oneof([going_on, others]), string, ground, ground, number, between(0.0, inf))).
 memory_shape(went_on(string, atom, list, between(0.0, inf), between(0.0, inf))).
 memory_shape(random_state(nonneg, nonneg)).
 
@@ -58,7 +58,7 @@ well_formed(Fact) :-
 
 has_finite_type(Type, Value) :-
     is_of_type(Type, Value),
-    \+ ( Type \== any, float(Value), \+ abs(Value) < inf ).
+    \+ ( Type \== any, Type \== ground, float(Value), \+ abs(Value) < inf ).
 
 		 /*******************************
 		 *            READING           *

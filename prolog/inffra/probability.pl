@@ -1,7 +1,7 @@
 :- module(inffra_probability,
           [ substitution_similarity/3,  % :Frame, +Substitution, -Sigma
             substitution_probability/4, % :Frame, +Prefix, ?Substitution, -P
-            member_sigmas/5             % +Module, +Frame, +Variables, +Members, -Sigmas
+            member_sigmas/5             % +Module, +Frame, +Variables, +Table, -Sigmas
           ]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
@@ -13,6 +13,7 @@
 :- use_module(matching).
 :- use_module(possible).
 :- use_module(similarity).
+:- set_prolog_flag(optimise, true).
 
 /** <module> How likely a substitution is, going by the stored cases
 */
@@ -33,7 +34,7 @@ substitution_similarity(Module:Frame, Given, Sigma) :-
     prepare_cases(Module),
     frame_substitution(Module, Frame, Variables, Substitution),
     subset(Given, Substitution),
-    in_frame(Frame, sigmas(Module, at_place, Frame, Variables, [Variables], [Sigma])).
+    in_frame(Frame, sigmas(Module, at_place, Frame, Variables, Variables-[Variables], [Sigma])).
 
 %!  substitution_probability(:Frame, +Prefix:list, ?Substitution:list, -P:float) is nondet.
 %
@@ -47,7 +48,7 @@ substitution_probability(Module:Frame, Prefix, Given, P) :-
     frame_substitution(Module, Frame, Variables, Substitution),
     position_members(Module, Position, Frame, Substitutions),
     findall(Variables, member(Substitution, Substitutions), Members),
-    in_frame(Frame, member_sigmas(Module, Frame, Variables, Members, Sigmas)),
+    in_frame(Frame, member_sigmas(Module, Frame, Variables, Variables-Members, Sigmas)),
     normalised(Sigmas, Shares),
     pairs_keys_values(Pairs, Substitutions, Shares),
     (   ground(Given)
@@ -67,18 +68,19 @@ share(Sum, Count, Sigma, Share) :-
     ;   Share is 1.0 / Count
     ).
 
-%!  member_sigmas(+Module, +Frame, +Variables, +Members:list, -Sigmas:list(float)) is det.
+%!  member_sigmas(+Module, +Frame, +Variables, +Table:pair, -Sigmas:list(float)) is det.
 %
-%   Sigmas holds sigma(theta,F) for each of Members, which are instances of Variables and lie in
-%   Theta_poss.  So each action is known to be executable at its place.
+%   Sigmas holds sigma(theta,F) for each member of Table, which is `Row-Rows`.  Unifying Row with
+%   one of Rows gives Variables their values, which lie in Theta_poss.  So each
+%   action is known to be executable at its place.
 
-member_sigmas(Module, Frame, Variables, Members, Sigmas) :-
-    sigmas(Module, possible, Frame, Variables, Members, Sigmas).
+member_sigmas(Module, Frame, Variables, Table, Sigmas) :-
+    sigmas(Module, possible, Frame, Variables, Table, Sigmas).
 
-sigmas(Module, Actions, Frame, Variables, Members, Sigmas) :-
+sigmas(Module, Actions, Frame, Variables, Row-Rows, Sigmas) :-
     findall(Conditions-Table, case_table(Module, Frame, Conditions, Table), Tables),
     maplist(case_set(Module, Actions, Frame, Variables), Tables, Sets),
-    findall(Sigma, ( member(Variables, Members), sum_sets(Sets, 0.0, Sigma) ), Sigmas).
+    findall(Sigma, ( member(Row, Rows), sum_sets(Sets, 0.0, Sigma) ), Sigmas).
 
 sum_sets([], Sum, Sum).
 sum_sets([set(Tests, Score)|Sets], Sum0, Sum) :-
@@ -93,8 +95,7 @@ sum_sets([set(Tests, Score)|Sets], Sum0, Sum) :-
 
 case_set(Module, Actions, Frame, Variables, Conditions-Table, set(Tests, Score)) :-
     condition_tests(Module, Actions, Frame, Variables, Conditions, Tests),
-    (   predicate_property(Module:similar(_, _, _), number_of_clauses(Clauses)),
-        Clauses > 0
+    (   \+ \+ clause(Module:similar(_, _, _), _)
     ->  Score = one_by_one(Module, Frame, Variables, Conditions)
     ;   case_parts(Module, Frame, Variables, Constant, Parts),
         partition(ground, Parts, Fixed, Varying),
@@ -124,6 +125,9 @@ add_parts([part(Path, Term, Weight)|Parts], Table, Sum0, Sum) :-
     Sum1 is Sum0 + Weight * Share,
     add_parts(Parts, Table, Sum1, Sum).
 
+condition_tests(Module, possible, Frame, _, Conditions, []) :-
+    generated_conditions(Module, Frame, Conditions),
+    !.
 condition_tests(Module, Actions, Frame, Variables, Conditions, Tests) :-
     once(frame_substitution(Module, Frame, Fresh, Substitution)),
     once(frame_steps(Module, Frame, Fresh, Steps)),

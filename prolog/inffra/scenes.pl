@@ -1,13 +1,13 @@
 :- module(inffra_scenes,
           [ opening_scene/3,            % +View, +Goals, -Scene
-            take_step/5,                % +Mode, +View, +Position, +Step, -Transition
+            take_step/5,                % +View, +Position, +Mode, +Step, -Transition
             choice/3                    % +View, +Position, -Choice
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(columns).
 :- use_module(features).
 :- use_module(frames).
-:- use_module(enactments).
 :- use_module(knowledge).
 :- use_module(matching).
 :- use_module(prospects).
@@ -15,16 +15,17 @@
 :- use_module(steps).
 :- use_module(terms).
 :- use_module(view).
+:- set_prolog_flag(optimise, true).
 
 /** <module> All that an agent needs to know at one point of an encounter
 
-A scene is `[Position, Complete, Chained, Own, Peers, Reached, Awaited, Choice]`:
+A scene is `[Position, Cursors, Answered, Choice]`:
 
   - Position is text for the agent to hand back with the next step.
-  - Complete, Chained, Own and Peers are 1 or 0: the encounter may end here, it has come to a
-    `then`, the agent may move, the peer may move.
-  - Reached has `[Frame, Key, Ends]` for each frame that the last step fitted.
-  - Awaited has `[Own, Evidence]` for each step that may come next (see prospects.pl).
+  - Cursors has `[Frame, Done, Turn, Evidence]` for each cursor.  Turn is 1 if its next step is
+    the agent's, 0 if it is the peer's, and -1 if it has none.  Evidence is `[]`, or the features
+    of that step and the values of the frame's variables (see columns.pl).
+  - Answered has the features of the last step.
   - Choice is that of choice/3 where the agent must decide at once, and otherwise `[]`.
 */
 
@@ -39,22 +40,22 @@ opening_scene(View, Goals, Scene) :-
             ( member(Cursor, Start),
               view_seated(View, Cursor),
               frame_next(Module, Cursor, _, step(Step), _),
-              own_step(View, Step),
+              step_turn(View, Step, 1),
               maplist(step_content(Step), Goals)
             ),
             Position),
     scene(live, View, Position, Scene).
 
-%!  take_step(+Mode, +View, +Position, +Step, -Transition:list) is det.
+%!  take_step(+View, +Position, +Mode, +Step, -Transition:list) is det.
 %
-%   Transition is `[Changed, Utility, Scene]` after Step, or `[]` if Step fits no frame, in which
+%   Transition is `[Text, Changed, Utility, Scene]` for Step, or `[]` if it fits no frame, in which
 %   case nothing changes.  Position may be `opening`.  Mode is one of:
 %
 %     - `own`: the agent takes Step, and its effects apply.
 %     - `heard`: so does the peer.  A step that would make a goal compute its content does not fit.
 %     - `past`: Step was taken some other time, so guards and effects are left alone.
 
-take_step(heard, View, Position, Step, Transition) :-
+take_step(View, Position, heard, Step, Transition) :-
     !,
     (   step_content(Step, Content),
         mask_arithmetic(Content, Masked),
@@ -63,11 +64,11 @@ take_step(heard, View, Position, Step, Transition) :-
         append(Front, [_], Parts),
         append(Front, [Masked], MaskedParts),
         Probe =.. MaskedParts,
-        computes(snapshot(take_step(own, View, Position, Probe, _)))
+        computes(snapshot(take_step(View, Position, own, Probe, _)))
     ->  Transition = []
-    ;   take_step(own, View, Position, Step, Transition)
+    ;   take_step(View, Position, own, Step, Transition)
     ).
-take_step(Mode, View, Position0, Step, Transition) :-
+take_step(View, Position0, Mode, Step, Transition) :-
     view_module(View, Module),
     view_self(View, Self),
     mode_judge(Mode, Self, Judge, Timing),
@@ -82,15 +83,16 @@ take_step(Mode, View, Position0, Step, Transition) :-
     ;   seated_position(View, Moved, Position),
         (   view_wants(View, utility)
         ->  step_utility(Module, Self, Step, Utility)
-        ;   Utility = 0.0
+        ;   Utility = 0
         ),
         (   Timing-Step = live-do(Agent, Action)
         ->  perform(Module, Agent, Action, Changed)
         ;   Changed = 0
         ),
-        view_extended(View, [Step], Later),
+        view_extended(View, Step, Later),
         scene(Timing, Later, Position, Scene),
-        Transition = [Changed, Utility, Scene]
+        lines([Step], Text),
+        Transition = [Text, Changed, Utility, Scene]
     ).
 
 mode_judge(own,  Self, agent(Self), live).
@@ -110,70 +112,71 @@ seated_position(View, Cursors, Position) :-
     ;   Position = Cursors
     ).
 
-scene(Timing, View, Position, [Text, Complete, Chained, Own, Peers, Reached, Awaited, Choice]) :-
-    view_module(View, Module),
+scene(Timing, View, Position, [Text, Cursors, Answered, Choice]) :-
     format(string(Text), "~k", [Position]),
-    truth(complete(Module, Position), Complete),
-    truth(( member(Cursor, Position), frame_next(Module, Cursor, _, then(_), _) ), Chained),
-    truth(( position_step(Module, Position, Step), own_step(View, Step) ), Own),
-    truth(( position_step(Module, Position, Step), \+ own_step(View, Step) ), Peers),
-    convlist(reached(Module), Position, Reached),
-    convlist(awaited(View), Position, Awaited),
-    (   Timing-Own-Peers == live-1-0
+    view_module(View, Module),
+    present(Now),
+    Row = row(none, [], [Now], closed),
+    cursors(Position, Module, View, Row-[Row], Cursors),
+    (   memberchk([_, _, _, [_|_]], Cursors)
+    ->  answered_features(View, Row-[Row], 0, Answered)
+    ;   Answered = ""
+    ),
+    (   Timing == live,
+        memberchk([_, _, 1, _], Cursors),
+        \+ memberchk([_, _, 0, _], Cursors)
     ->  choice(View, Position, Choice)
     ;   Choice = []
     ).
 
-reached(Module, at(Frame, Done, _), [Name, Key, Ends]) :-
-    Done > 0,
+cursors([], _, _, _, []).
+cursors([Cursor|Position], Module, View, Table, [[Name, Done, Turn, Evidence]|Cursors]) :-
+    Cursor = at(Frame, Done, Variables),
     atom_string(Frame, Name),
-    Before is Done - 1,
-    step_key(Module, Frame, Before, Key),
-    truth(frame_next(Module, at(Frame, Done, _), _, end, _), Ends).
-
-awaited(View, Cursor, [Own, Evidence]) :-
-    view_module(View, Module),
-    frame_next(Module, Cursor, _, step(Step), _),
-    next_evidence(View, Cursor, Evidence),
-    Evidence \== [],
-    truth(own_step(View, Step), Own).
+    (   frame_next(Module, Cursor, _, step(Step), _)
+    ->  step_turn(View, Step, Turn),
+        in_frame(Frame, evidence_column(View, Table, 0, Cursor, Awaited))
+    ;   Turn = -1,
+        Awaited = []
+    ),
+    (   Awaited = [Features]
+    ->  once(frame_substitution(Module, Frame, Variables, Substitution)),
+        value_cells(Substitution, Table, [], Cells),
+        Evidence = [Features, Cells]
+    ;   Evidence = []
+    ),
+    cursors(Position, Module, View, Table, Cursors).
 
 %!  choice(+View, +Position:list, -Choice:list) is det.
 %
-%   Choice is `[State, Offers, Obstacles]`.  Offers has `[Frame, Index, Own, Table]` for each
-%   cursor that is possible.  Unless the view wants `everything`, a Table that may have several rows is
-%   `[]`, and left to prospect/3.  Obstacles has `[Frame, Reason]` for the other cursors.
+%   Choice is `[State, Offers, Obstacles]`.  Offers has `[Index, Table]` for each cursor that is
+%   possible, and Obstacles has `[Frame, Reason]` for the others.  Unless the view wants
+%   `everything`, Obstacles is empty, and a cursor with a search ahead of it is offered unseen,
+%   with `[]` for its Table.
 
 choice(View, Position, [Text, Offers, Obstacles]) :-
     abstract_state(View, Position, State),
     term_text(State, Text),
-    offers(Position, 0, View, Offers, Obstacles).
-
-offers([], _, _, [], []).
-offers([Cursor|Cursors], Index, View, Offers0, Obstacles0) :-
     view_module(View, Module),
-    Cursor = at(Frame, _, _),
-    atom_string(Frame, Name),
-    frame_next(Module, Cursor, _, Next, _),
-    (   Next \= step(_)
+    offers(Position, 0, Module, View, Offers, Obstacles).
+
+offers([], _, _, _, [], []).
+offers([Cursor|Cursors], Index, Module, View, Offers0, Obstacles0) :-
+    (   \+ frame_next(Module, Cursor, _, step(_), _)
     ->  Offers0-Obstacles0 = Offers-Obstacles
-    ;   offer(View, Cursor, Table)
-    ->  truth(( Next = step(Step), own_step(View, Step) ), Own),
-        Offers0-Obstacles0 = [[Name, Index, Own, Table]|Offers]-Obstacles
+    ;   \+ ground(Cursor),
+        \+ view_wants(View, everything)
+    ->  Offers0-Obstacles0 = [[Index, []]|Offers]-Obstacles
+    ;   prospect(View, Cursor, Table)
+    ->  Offers0-Obstacles0 = [[Index, Table]|Offers]-Obstacles
     ;   view_wants(View, everything),
         view_self(View, Self),
         obstacle(Module, Self, Cursor, Reason)
-    ->  term_text(Reason, Text),
+    ->  arg(1, Cursor, Frame),
+        atom_string(Frame, Name),
+        term_text(Reason, Text),
         Offers0-Obstacles0 = Offers-[[Name, Text]|Obstacles]
     ;   Offers0-Obstacles0 = Offers-Obstacles
     ),
-    Later is Index + 1,
-    offers(Cursors, Later, View, Offers, Obstacles).
-
-offer(View, Cursor, Table) :-
-    (   ( view_wants(View, everything) ; ground(Cursor) )
-    ->  prospect(View, Cursor, Table)
-    ;   Cursor = at(Frame, _, _),
-        in_frame(Frame, enactable(View, Cursor)),
-        Table = []
-    ).
+    Next is Index + 1,
+    offers(Cursors, Next, Module, View, Offers, Obstacles).

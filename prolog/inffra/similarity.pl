@@ -10,6 +10,7 @@
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- set_prolog_flag(optimise, true).
 
 /** <module> Similarity of terms, one by one and in bulk
 

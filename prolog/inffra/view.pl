@@ -5,13 +5,12 @@
             view_limit/2,               % +View, -MaxSubstitutions
             view_prefix/2,              % +View, -Prefix
             view_wants/2,               % +View, +Extra
-            view_extended/3,            % +View0, +Steps, -View
+            view_extended/3,            % +View0, +Step, -View
             view_seated/2,              % +View, ?Cursor
-            own_step/2                  % +View, +Step
+            step_turn/3                 % +View, +Step, ?Turn
           ]).
 :- use_module(library(lists)).
 :- use_module(matching).
-:- use_module(steps).
 
 /** <module> An encounter as one of its parties sees it
 
@@ -41,13 +40,13 @@ view_prefix(view(_, _, _, _, _, Prefix), Prefix).
 view_wants(view(_, _, _, _, Extras, _), Extra) :-
     memberchk(Extra, Extras).
 
-%!  view_extended(+View0, +Steps:list, -View) is det.
+%!  view_extended(+View0, +Step, -View) is det.
 %
-%   View is View0 after Steps.
+%   View is View0 after Step.
 
-view_extended(view(Module, Self, Peer, Limit, Extras, Prefix0), Steps,
+view_extended(view(Module, Self, Peer, Limit, Extras, Prefix0), Step,
               view(Module, Self, Peer, Limit, Extras, Prefix)) :-
-    append(Prefix0, Steps, Prefix).
+    append(Prefix0, [Step], Prefix).
 
 %!  view_seated(+View, ?Cursor) is nondet.
 %
@@ -56,8 +55,13 @@ view_extended(view(Module, Self, Peer, Limit, Extras, Prefix0), Steps,
 view_seated(view(Module, Self, Peer, _, _, _), Cursor) :-
     seated(Module, Self, Peer, Cursor).
 
-%!  own_step(+View, +Step) is semidet.
+%!  step_turn(+View, +Step, ?Turn:integer) is semidet.
+%
+%   Turn is 1 if Step is the agent's, and 0 if it is the peer's.
 
-own_step(view(_, Self, _, _, _, _), Step) :-
-    step_sender(Step, Sender),
-    Sender == Self.
+step_turn(view(_, Self, _, _, _, _), Step, Turn) :-
+    (   arg(1, Step, Sender),
+        Sender == Self
+    ->  Turn = 1
+    ;   Turn = 0
+    ).

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from inffra.errors import InffraError
-from inffra.learning.boltzmann import choose, pick, probabilities
+from inffra.learning.boltzmann import pick, probabilities, ranking
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -44,6 +44,11 @@ def test_no_draw_picks_what_has_no_chance():
 
 def test_choices_follow_the_probabilities():
     random = np.random.default_rng(0)
-    choices = [choose([0, math.log(3)], 1, random) for _ in range(2000)]
-    assert np.mean(choices) == pytest.approx(0.75, abs=0.03)
-    assert choose([5], 1, random) == 0
+    orders = [ranking([0, math.log(3), math.log(4)], 1, random.gumbel(size=3)) for _ in range(3000)]
+    assert np.mean([order[0] == 2 for order in orders]) == pytest.approx(0.5, abs=0.03)
+    without_the_best = [order.index(1) < order.index(0) for order in orders]
+    assert np.mean(without_the_best) == pytest.approx(0.75, abs=0.03)
+
+
+def test_at_temperature_zero_only_ties_are_drawn():
+    assert ranking([1, 2, 2], 0, [9.0, 0.1, 0.2]) == [2, 1, 0]

@@ -1,75 +1,55 @@
 :- module(inffra_bridge_agent,
-          [ traits/2, opening/4, step/6, choice/4, prospect/5, remember/3, change/3, observe/3,
-            reset/2, bindings/5, reasons/4, save/2, restore/3
+          [ traits/2, prospect/4, remember/4, change/3, observe/3, reset/2, reasons/4, save/2,
+            restore/3
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../cases', [remember_position/4]).
-:- use_module('../enactments', [own_variables/3]).
+:- use_module('../cases', [remember_prefix/4, remember_cases/4]).
+:- use_module('../columns', [lines/2]).
 :- use_module('../frames').
 :- use_module('../knowledge', [change/3 as apply_effect, perform/4]).
 :- use_module('../memory').
 :- use_module('../messages').
-:- use_module('../prospects', [prospect/3, truth/2]).
+:- use_module('../prospects', [prospect/3]).
 :- use_module('../purity').
 :- use_module('../reasons').
-:- use_module('../scenes').
 :- use_module('../terms').
-:- use_module('../view').
-:- use_module('../vocabulary').
+:- reexport('../prospects', [frame_outline/3 as outline]).
+:- reexport('../scenes', [opening_scene/3 as opening, take_step/5 as step, choice/3]).
 
 /** <module> An agent's requests
-
-Those that take Known, the size of Python's copy of the vocabulary, reply `[NewWords, Result]`.
 */
 
-%!  traits(+Module, -Reply) is det.
+%!  traits(+Module, -Traits:list(string)) is det.
+
+traits(Module, Traits) :-
+    findall(Trait, trait(Module, Trait), Traits).
+
+trait(Module, "repeatable") :-
+    repeatable(Module).
+trait(Module, "reads_prefix") :-
+    once(( clause(Module:abstraction(_, _, _), _) ; clause(Module:feature(_, _, _, _), _) )).
+
+%!  prospect(+View, +Position:list, +Index:integer, -Table:list) is det.
 %
-%   Reply is `[Repeatable, ReadsPrefix]`.
+%   Table is that of one cursor, or `[]` if it is not possible.
 
-traits(Module, [Repeatable, ReadsPrefix]) :-
-    truth(repeatable(Module), Repeatable),
-    truth(( clause(Module:abstraction(_, _, _), _) ; clause(Module:feature(_, _, _, _), _) ),
-          ReadsPrefix).
-
-%!  opening(+View, +Known, +Goals, -Reply) is det.
-%!  step(+View, +Known, +Mode, +Position, +Step, -Reply) is det.
-%!  choice(+View, +Known, +Position, -Reply) is det.
-%!  prospect(+View, +Known, +Position, +Index, -Reply) is det.
-%
-%   See scenes.pl and prospects.pl.
-
-opening(View, Known, Goals, Reply) :-
-    opening_scene(View, Goals, Scene),
-    with_words(View, Known, Scene, Reply).
-
-step(View, Known, Mode, Position, Step, Reply) :-
-    take_step(Mode, View, Position, Step, Transition),
-    with_words(View, Known, Transition, Reply).
-
-choice(View, Known, Position, Reply) :-
-    choice(View, Position, Choice),
-    with_words(View, Known, Choice, Reply).
-
-prospect(View, Known, Position, Index, Reply) :-
+prospect(View, Position, Index, Table) :-
     nth0(Index, Position, Cursor),
-    (   prospect(View, Cursor, Table)
-    ->  true
+    (   prospect(View, Cursor, Found)
+    ->  Table = Found
     ;   Table = []
-    ),
-    with_words(View, Known, Table, Reply).
+    ).
 
-with_words(View, Known, Result, [Words, Result]) :-
-    view_module(View, Module),
-    definitions(Module, Known, Words).
-
-%!  remember(+Module, +Visits:list, -Reply) is det.
+%!  remember(+Module, +Prefixes:list, +Cases:list, -Reply) is det.
 %
-%   Visits holds `visit(Position, Final, Times)`.
+%   Prefixes holds `prefix(Frame, Done, Times)`, and Cases holds `cases(Position, Final, Times)`.
 
-remember(Module, Visits, []) :-
-    forall(member(visit(Position, Final, Times), Visits),
-           remember_position(Module, Position, Final, Times)).
+remember(Module, Prefixes, Cases, []) :-
+    forall(member(prefix(Frame, Done, Times), Prefixes),
+           remember_prefix(Module, Frame, Done, Times)),
+    forall(member(cases(Position, Final, Times), Cases),
+           remember_cases(Module, Position, Final, Times)).
 
 %!  change(+Module, +Changes:list, -Changed:integer) is det.
 %
@@ -98,30 +78,6 @@ observe(Module, do(Agent, Action), Changed) :-
 
 reset(Module, []) :-
     reset_knowledge(Module).
-
-%!  bindings(+View, +Position, +Index, +Rows:list, -Bindings:list) is det.
-%
-%   For each list of steps in Rows, `[Name, Value]` of the agent's own free variables.
-
-bindings(View, Position, Index, Rows, Bindings) :-
-    nth0(Index, Position, Cursor),
-    Cursor = at(Frame, _, Variables),
-    view_module(View, Module),
-    frame_postfix(Module, Cursor, Items),
-    items_steps(Items, Steps),
-    own_variables(View, Steps, Own),
-    once(frame_substitution(Module, Frame, Variables, Substitution)),
-    include(mentions(Own), Substitution, Chosen),
-    findall(Pairs, ( member(Steps, Rows), convlist(binding, Chosen, Pairs) ), Bindings).
-
-mentions(Own, _=Value) :-
-    term_variables(Value, Variables),
-    once(( member(Variable, Variables), variable_in(Own, Variable) )).
-
-binding(Variable=Value, [Name, Text]) :-
-    nonvar(Value),
-    atom_string(Variable, Name),
-    term_text(Value, Text).
 
 %!  reasons(+Module, +Prefix:list, +Obstacles:list, -Reasons:list) is det.
 %
@@ -170,7 +126,8 @@ fact_row(Fact, [Name|Fields]) :-
     maplist(field, Types, Arguments, Fields).
 
 field(any,  Term,  Text)  :- !, term_text(Term, Text).
-field(list, Terms, Texts) :- !, maplist(term_text, Terms, Texts).
+field(list, Terms, Text)  :- !, lines(Terms, Text).
+field(ground, Term, Text) :- !, lines([Term], Text).
 field(_,    Value, Field) :-
     (   integer(Value)
     ->  Field = Value

@@ -1,5 +1,7 @@
-:- module(inffra_bridge_terms, [step/3, term/3, parts/2]).
+:- module(inffra_bridge_terms, [step/3, term/3, parts/2, shown/2, symbols/2]).
 :- use_module(library(apply)).
+:- use_module('../columns', [lines/2]).
+:- use_module('../features', [value_symbols/2]).
 :- use_module('../steps').
 :- use_module('../terms').
 :- use_module('../messages').
@@ -48,3 +50,23 @@ parts(Text, [Name, Texts]) :-
     ),
     format(string(Name), "~w", [Functor]),
     maplist(term_text, Arguments, Texts).
+
+%!  shown(+Text, -Shown:string) is det.
+%
+%   Shown is the canonical Text as people read it, with operators.
+
+shown(Text, Shown) :-
+    text_term(Text, 1000, Term, _),
+    term_text(Term, Shown).
+
+%!  symbols(+Texts:list(string), -Symbols:list(string)) is det.
+%
+%   For each of Texts, the lines of its value_symbols/2.
+
+symbols(Texts, Symbols) :-
+    maplist(text_symbols, Texts, Symbols).
+
+text_symbols(Text, Lines) :-
+    text_term(Text, 1000, Value, _),
+    value_symbols(Value, Symbols),
+    lines(Symbols, Lines).

@@ -1,5 +1,6 @@
 """One decision: which of the possible frames are desirable, and which of them to follow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from inffra.agent.enactment import Assessment, Standing, assess
@@ -52,7 +53,7 @@ class Decision:
         mind = self.mind
         if mind.learning and mind.settings.choice == "boltzmann":
             self.temperature = mind.options.temperature(self.choice.state)
-        if mind.settings.explanations:
+        if self.view.thorough:
             for offer in self.offers:
                 self.appraise(offer)
                 self.q(offer)
@@ -89,17 +90,19 @@ class Decision:
         """A Boltzmann choice among the desirable frames, or None for none of them."""
         if retry := self._retry():
             return retry
-        offers = list(self.offers)
-        while offers:
-            scores = self._scores(offers)
-            index = 0
-            if len(scores) > 1:
-                index = boltzmann.choose(scores, self.temperature, self.mind.random)
+        offers = self.offers
+        scores = self._scores(offers)
+        order: Sequence[int] = range(len(scores))
+        # Each cursor has a lot of its own, so it does not matter which are known to be impossible.
+        if (cursors := len(self.scene.cursors)) > 1 or self.may_pass:
+            lots = self.mind.random.gumbel(size=cursors + 1).tolist()
+            own = [lots[offer.index] for offer in offers] + lots[-1:]
+            order = boltzmann.ranking(scores, self.temperature, own)
+        for index in order:
             if index == len(offers):
                 break
             if self.desirable(offers[index]):
                 return offers[index]
-            del offers[index]  # Drawing again is the same as drawing among the rest at first.
         return None
 
     def probabilities(self) -> dict[Offer, float]:
@@ -114,10 +117,9 @@ class Decision:
 
     def _in_vain(self, gainless: Appraisal) -> bool:
         """It opens like a frame that is not worth it, and itself leads to nothing."""
-        first = gainless.assessment.table.columns[0].words
+        first = set(gainless.assessment.table.columns[0].texts())
         return not gainless.assessment.table.open and any(
-            not other.desirable
-            and not set(first).isdisjoint(other.assessment.table.columns[0].words)
+            not other.desirable and not first.isdisjoint(other.assessment.table.columns[0].texts())
             for other in map(self.appraise, self.offers)
             if other
         )
@@ -150,7 +152,7 @@ class Decision:
 
     def _appraise(self, offer: Offer) -> Appraisal | None:
         mind, state = self.mind, self.choice.state
-        table = mind.reasoner.table(self.view, self.scene, offer)
+        table = mind.reasoner.table(self.view, self.scene, self.choice, offer)
         if table is None:
             return None
         standing = Standing(self.view.peer, self.move, self.earned, mind.later.get(state, 0.0))
@@ -160,7 +162,11 @@ class Decision:
         credit = max(self.earned, 0.0) if mind.settings.desirability == "whole" else 0.0
         unknown = table.open and offer.frame not in mind.options.q.get(state, ())
         last = table.columns[0]
-        closing = len(table.columns) == 1 and last.own and last.message and table.sequels is None
+        closing = (
+            len(table.columns) == 1
+            and last.own
+            and not (last.pattern.is_action or table.outline.chains)
+        )
         desirable = credit + utility >= -_ROUNDING or unknown or closing
         start = (max(utility, 0.0) if unknown else utility) if mind.predicts else 0.0
         return Appraisal(assessment, utility, row, desirable, start)

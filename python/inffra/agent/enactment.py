@@ -5,13 +5,14 @@
 The paper's peer model takes that last chance to be 1. Past a `then`, the sum goes on for one frame.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from inffra.agent.mind import Mind
-from inffra.agent.utility import word_values
-from inffra.reasoner.scenes import Indices, Table, Values
+from inffra.agent.utility import column_values
+from inffra.reasoner.tables import Column, Table, Values
 
 
 @dataclass(slots=True)
@@ -23,7 +24,7 @@ class Standing:
     earned: Values
     later: float
     """The worth of coming to a second `then`."""
-    words: Indices | None = None
+    before: Sequence[Column] = ()
     """In a sequel, the steps before it, for a utility function."""
 
 
@@ -68,7 +69,7 @@ def at(values: Values, row: int) -> float:
 def assess(mind: Mind, table: Table, standing: Standing, sequel: bool = False) -> Assessment:
     """The expected utility of each of the agent's own substitutions in `table`."""
     gamma = mind.settings.gamma
-    values, words = _step_values(mind, table, standing)
+    values = _step_values(mind, table, standing)
     chances: list[Values] = []
     totals: Values = 0.0
     weight: Values = 1.0
@@ -81,14 +82,15 @@ def assess(mind: Mind, table: Table, standing: Standing, sequel: bool = False) -
         totals = _plus(totals, _times(weight, value))
 
     sequels: list[tuple[Table, Values]] = []
-    if table.sequels is None:
+    if not table.outline.chains:
         if mind.filter:
             totals = totals + weight * _filter_gain(mind, table, standing, values)
     elif sequel:
         totals = _plus(totals, _times(weight, gamma * standing.later))
     else:
         earned = standing.earned + sum(values) if mind.filter else 0.0
-        after = Standing(standing.peer, standing.move + len(values), earned, standing.later, words)
+        before = table.columns if mind.utility else ()
+        after = Standing(standing.peer, standing.move + len(values), earned, standing.later, before)
         beyond, sequels = _beyond(mind, table, after)
         totals = _plus(totals, _times(weight * gamma, beyond))
     return Assessment(table, totals, _by_group(table, totals), values, chances, sequels)
@@ -113,27 +115,19 @@ def _by_group(table: Table, values: Values) -> Values:
     return np.add.reduceat(values * table.shares, table.starts)
 
 
-def _step_values(
-    mind: Mind, table: Table, standing: Standing
-) -> tuple[list[Values], Indices | None]:
+def _step_values(mind: Mind, table: Table, standing: Standing) -> list[Values]:
     columns = table.columns
-    words = None
     if mind.utility is None:
         values = [column.utility for column in columns]
     else:
-        words = np.empty((table.rows, len(columns)), np.intp)
-        for index, column in enumerate(columns):
-            words[:, index] = column.words
-        if standing.words is not None:
-            words = np.hstack([standing.words, words])
-        given = word_values(mind.utility, words, mind.reasoner.vocabulary)[:, -len(columns) :]
-        values = given[0].tolist() if table.rows == 1 else list(given.T)
+        given = column_values(mind.utility, [*standing.before, *columns], table.rows)
+        values = (given[0].tolist() if table.rows == 1 else list(given.T))[-len(columns) :]
     if cost := mind.settings.message_cost:
         values = [
-            value - cost if column.own and column.message else value
+            value - cost if column.own and not column.pattern.is_action else value
             for column, value in zip(columns, values, strict=True)
         ]
-    return values, words
+    return values
 
 
 def _filter_gain(mind: Mind, table: Table, standing: Standing, values: list[Values]) -> Values:
@@ -152,7 +146,7 @@ def _beyond(mind: Mind, table: Table, after: Standing) -> tuple[Values, list[tup
     worth: Values = 0.0
     claimed: Values = 0.0
     own: Values | None = None
-    for sequel in table.sequels or ():
+    for sequel in table.sequels:
         assessed = assess(mind, sequel, _narrowed(after, sequel), sequel=True)
         value = _by_origin(sequel, assessed.expected, table.rows)
         if sequel.columns[0].own:
@@ -177,14 +171,12 @@ def _most(one: Values, other: Values) -> Values:
 
 def _narrowed(after: Standing, sequel: Table) -> Standing:
     """`after`, with what it has for each row of a table picked out for the rows of `sequel`."""
-    if after.words is None and isinstance(after.earned, float):
+    rows = sequel.sources
+    if rows is None:
         return after
-    rows = np.arange(sequel.groups) if sequel.origins is None else sequel.origins
-    if sequel.starts is not None:
-        rows = rows.repeat(np.diff(sequel.starts, append=sequel.rows))
     earned = after.earned if isinstance(after.earned, float) else after.earned[rows]
-    words = None if after.words is None else after.words[rows]
-    return Standing(after.peer, after.move, earned, after.later, words)
+    before = [column.taken(rows) for column in after.before]
+    return Standing(after.peer, after.move, earned, after.later, before)
 
 
 def _by_origin(sequel: Table, values: Values, rows: int) -> Values:

@@ -5,7 +5,7 @@ from typing import Any
 
 from inffra.agent.decision import Appraisal, Decision
 from inffra.agent.enactment import at
-from inffra.reasoner.scenes import Offer
+from inffra.reasoner.terms import shown
 
 _SHOWN = 5
 _ENDINGS = {
@@ -95,7 +95,7 @@ def explain(decision: Decision) -> Explanation:
             decision.q(offer),
             chances.get(offer, 0.0),
             decision.desirable(offer),
-            _candidates(decision, offer, appraisal),
+            _candidates(appraisal),
         )
         for offer in decision.offers
         if (appraisal := decision.appraise(offer))
@@ -114,18 +114,16 @@ def explain(decision: Decision) -> Explanation:
     )
 
 
-def _candidates(decision: Decision, offer: Offer, appraisal: Appraisal) -> list[Candidate]:
-    assessment, reasoner = appraisal.assessment, decision.mind.reasoner
-    table, texts = assessment.table, reasoner.vocabulary.texts
+def _candidates(appraisal: Appraisal) -> list[Candidate]:
+    assessment = appraisal.assessment
+    table = assessment.table
     groups = [table.group(index) for index in range(table.groups)]
-    rows = ([texts[column.word(group.start)] for column in table.columns] for group in groups)
-    bindings = reasoner.bindings(decision.view, decision.scene, offer, rows)
     candidates = [
         Candidate(
-            bindings[index],
+            {name: shown(value) for name, value in table.bindings(group.start).items()},
             at(assessment.expected, index),
             sorted(
-                (each for row in group for each in _predictions(appraisal, row, texts)),
+                (each for row in group for each in _predictions(appraisal, row)),
                 key=lambda prediction: -prediction.probability,
             ),
         )
@@ -134,11 +132,11 @@ def _candidates(decision: Decision, offer: Offer, appraisal: Appraisal) -> list[
     return sorted(candidates, key=lambda candidate: -candidate.expected_utility)
 
 
-def _predictions(appraisal: Appraisal, row: int, texts: list[str]) -> list[Prediction]:
+def _predictions(appraisal: Appraisal, row: int) -> list[Prediction]:
     """The chance that the peer takes all its steps of one row, and each next frame after it."""
     assessment = appraisal.assessment
     table = assessment.table
-    steps = [texts[column.word(row)] for column in table.columns if not column.own]
+    steps = [shown(column.text(row)) for column in table.columns if not column.own]
     chance = at(table.shares, row)
     for chances in assessment.chances:
         chance *= at(chances, row)
@@ -147,7 +145,7 @@ def _predictions(appraisal: Appraisal, row: int, texts: list[str]) -> list[Predi
     for sequel, chances in assessment.sequels:
         if at(chances, row):
             group = row if sequel.origins is None else int(sequel.origins.searchsorted(row))
-            first = texts[sequel.columns[0].word(sequel.group(group).start)]
+            first = shown(sequel.columns[0].text(sequel.group(group).start))
             step = f"{sequel.frame}, such as {first}"
             predictions.append(Prediction([*steps, step], chance * at(chances, row) / claimed))
     return predictions

@@ -1,6 +1,6 @@
 """The framing loop of one encounter, in which frames are options (section 3.1 of the paper)."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from inffra.agent.decision import Decision
@@ -12,6 +12,7 @@ from inffra.errors import LimitError
 from inffra.reasoner import Step, Term, atom
 from inffra.reasoner.reasoner import Mode, Viewpoint
 from inffra.reasoner.scenes import Offer, Scene
+from inffra.reasoner.tables import Column
 
 
 @dataclass(slots=True)
@@ -24,11 +25,18 @@ class Option:
     began: int
     """The number of steps before it."""
     earned_before: float
+    knowledge: int
+    """The version of the knowledge in which it was chosen."""
     left: int = 0
     """How many of the frame's steps are still ahead."""
-    plan: list[str] | None = None
-    """Those steps under the most desirable substitution, until the peer rules it out."""
+    plan: Sequence[Column] = ()
+    row: int = 0
+    """The frame's last steps, and the row of the most desirable substitution."""
+    ruled_out: bool = False
     fits: bool = True
+
+    def foresaw(self, step: str) -> bool:
+        return self.left > 0 and self.plan[-self.left].text(self.row) == step
 
 
 class Framing:
@@ -41,7 +49,7 @@ class Framing:
         self.mind = mind
         self._learning = learning
         self._stores = stores
-        self.view = Viewpoint(name or mind.name, peer, [])
+        self.view = Viewpoint(name or mind.name, peer, mind.settings.explanations)
         self.scene: Scene | None = None
         self.outcome = Outcome(mind, peer)
         self.decision: Decision | None = None
@@ -49,7 +57,7 @@ class Framing:
         self.superseded = False
         """It had ended in silence, and the step that came next belongs to another."""
         self._option: Option | None = None
-        self._positions: list[str] = []
+        self._scenes: list[Scene] = []
         self._rounds = 0
         """How many `then`s have been passed."""
         self._earlier: list[tuple[str, int]] = []
@@ -89,13 +97,15 @@ class Framing:
         transition = mind.reasoner.step(self.view, before, step, mode)
         if transition is None:
             return False
-        value, scene = transition
+        text, value, scene = transition
         if mind.utility and self.view.name == mind.name:
             value = float(checked_values(mind.utility, [(step,)], 1)[0, 0])
         if step.sender == self.view.peer:
-            self._judge_peer(scene.reached)
+            self._judge_peer(scene.reached.values())
         elif step.receiver is not None:
             value -= mind.settings.message_cost
+        if (option := self._option) and not option.foresaw(text):
+            option.ruled_out = True
         self._advance(step, value, scene)
         return True
 
@@ -117,12 +127,12 @@ class Framing:
             if not column.own:
                 return
             self._check_length()
-            step = self.mind.reasoner.vocabulary.step(column.word(appraisal.row))
+            step = Step.written(column.text(appraisal.row))
             transition = self.mind.reasoner.step(self.view, self.scene, step, "own")
             if transition is None:  # A guard that draws lots has changed its mind.
                 yield from self.break_off()
                 return
-            self._advance(step, at(appraisal.assessment.values[0], appraisal.row), transition[1])
+            self._advance(step, at(appraisal.assessment.values[0], appraisal.row), transition[2])
             yield step
             if self.over or self.scene.peer_turn:
                 return
@@ -156,7 +166,7 @@ class Framing:
 
     def peer_left(self) -> None:
         """The peer has stopped, or fallen silent, where it could have gone on."""
-        self._judge_peer(set())
+        self._judge_peer(())
 
     def end(self) -> None:
         """Close the last option and store the encounter, finished or not."""
@@ -164,8 +174,8 @@ class Framing:
         if self._learning and self.view.steps:
             self._close_option(0.0)
             self._learn_later(0.0)
-            if self._stores and self._positions:
-                self.mind.reasoner.remember(self._positions)
+            if self._stores and self._scenes:
+                self.mind.reasoner.remember(self._scenes)
             if self.decision:
                 self.outcome.settle()
 
@@ -183,7 +193,7 @@ class Framing:
                 f"steps. Give its loop a reason to end, or raise max_steps"
             )
 
-    def _judge_peer(self, reached: set[str]) -> None:
+    def _judge_peer(self, reached: Collection[str]) -> None:
         mind = self.mind
         if self._learning and mind.predicts and self.scene:
             for key, evidence in self.scene.awaited.items():
@@ -195,14 +205,15 @@ class Framing:
             self.outcome.endings = [ways[key] for key in ways if key in scene.endings]
             self.outcome.move = len(self.view.steps)
         self.view.steps.append(step)
-        self._positions.append(scene.position)
+        self._scenes.append(scene)
         self.outcome.reward += value
         self._rounds += scene.chained
         self.scene = scene
         if option := self._option:
-            option.fits = option.fits and (option.left <= 0 or option.frame in scene.frames)
+            option.fits = option.fits and (
+                option.left <= 0 or any(option.frame == frame for frame, _ in scene.reached)
+            )
             option.left -= 1
-            option.plan = option.plan[1:] if option.plan and option.plan[0] == step else None
         if not (scene.own_turn or scene.peer_turn):
             self.end()
 
@@ -211,6 +222,9 @@ class Framing:
         option, learning = self._option, self._learning
         if self._earlier and self._earlier[0][1] + 2 <= self._rounds:
             self._learn_later(decision.best_q())
+        knowledge = decision.choice.knowledge
+        if option and option.began == decision.move and option.knowledge != knowledge:
+            option = self._option = None  # It has only waited, and there is news since.
         if option:
             current = next((o for o in decision.offers if o.frame == option.frame), None)
             reason = _termination(option, current, decision)
@@ -223,24 +237,22 @@ class Framing:
             self._close_option(decision.best_q() if learning else 0.0)
         offer = decision.draw()
         state = decision.choice.state
-        if learning and decision.offers:
+        if learning and (offer or decision.may_pass):
             self.mind.options.visits[state] += 1
         if offer is None:
             return None
         if learning:
             self._earlier.append((state, self._rounds))
         self._option = Option(
-            state, offer.frame, decision.q(offer), len(self.view.steps), self.outcome.reward
+            state, offer.frame, decision.q(offer), decision.move, self.outcome.reward, knowledge
         )
         return self._enact(self._option, decision, offer)
 
     def _enact(self, option: Option, decision: Decision, offer: Offer | None) -> Offer | None:
         appraisal = decision.appraise(offer) if offer else None
         assert appraisal
-        texts = self.mind.reasoner.vocabulary.texts
-        columns = appraisal.assessment.table.columns
-        option.plan = [texts[column.word(appraisal.row)] for column in columns]
-        option.left = len(columns)
+        option.plan, option.row = appraisal.assessment.table.columns, appraisal.row
+        option.left = len(option.plan)
         decision.chosen = offer
         return offer
 
@@ -270,10 +282,10 @@ def _termination(option: Option, current: Offer | None, decision: Decision) -> s
         return "invalid"
     if option.left <= 0:
         return "complete"
-    if current is None:
+    if current is None or decision.appraise(current) is None:
         return "inadequate"
     if not decision.desirable(current):
         return "undesirable"
-    if option.plan is None:
+    if option.ruled_out:
         return "ruled_out"
     return None

@@ -12,6 +12,7 @@ from inffra.reasoner import Step, Term
 def decision_after(mind: Mind, peer: str, prefix: Sequence[Step], goal: Term | None) -> Decision:
     """The decision that would follow `prefix`, in the present knowledge. Nothing is learned."""
     framing = Framing(mind, peer, learning=False)
+    framing.view.thorough = True
     if not prefix:
         framing.begin(goal)
     for number, step in enumerate(prefix, 1):

@@ -91,7 +91,9 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
         case ["weight", model, key, context, feature, value, seen]:
             _regressions(mind)[model].restore(key, _context(context), feature, value, seen)
         case ["went_on", key, peer, clues, went_on, asked]:
-            mind.going_on.restore(key, peer, tuple(clues), went_on, asked)
+            mind.going_on.restore(
+                key, peer, tuple(clues.split("\n") if clues else ()), went_on, asked
+            )
         case ["random_state", state, increment]:
             generator = mind.random.bit_generator
             numbers = {"state": state % 2**128, "inc": increment % 2**128}

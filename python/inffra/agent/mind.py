@@ -46,7 +46,6 @@ class Mind:
             "utility": utility is None,
             "evidence": self.predicts,
             "outcomes": self.filter is not None,
-            "everything": settings.explanations,
         }
         self.reasoner = Reasoner(
             Program(*files),

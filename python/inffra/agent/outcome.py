@@ -2,7 +2,7 @@
 
 from inffra.agent.mind import Mind
 from inffra.learning.smdp import Entry
-from inffra.reasoner.scenes import Evidence
+from inffra.reasoner.tables import Evidence
 
 
 class Outcome:

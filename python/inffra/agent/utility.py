@@ -1,5 +1,6 @@
 """Utility from a Python callable, in place of utility/3."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
@@ -9,34 +10,36 @@ from numpy.typing import NDArray
 from inffra.errors import InffraError
 from inffra.learning.filters import finite
 from inffra.reasoner import Step
-from inffra.reasoner.scenes import Indices, Vocabulary
+from inffra.reasoner.tables import Column
 
 Utility = Callable[[Sequence[Sequence[Step]]], Any]
 """Takes a batch of step sequences, each from the present on, and returns a value for each step."""
 
 
 class Batch(Sequence[tuple[Step, ...]]):
-    """Step sequences of one length. For speed, a callable may use their numbers instead.
+    """Step sequences of one length. For speed, a callable may read them by column instead."""
 
-    `words[i, j]` is the number of step j of sequence i, and `step(number)` is that step. Within
-    one agent, a step keeps its number.
-    """
+    def __init__(self, columns: Sequence[Column], rows: int) -> None:
+        self._columns = columns
+        self.shape = rows, len(columns)
 
-    def __init__(self, words: Indices, step: Callable[[int], Step]) -> None:
-        self.words = words
-        self.step = step
+    def actions(self) -> dict[int, list[str]]:
+        """The places that hold a `do`, each with its text in every sequence, or once for all."""
+        columns = enumerate(self._columns)
+        return {place: column.texts() for place, column in columns if column.pattern.is_action}
 
     def __len__(self) -> int:
-        return len(self.words)
+        return self.shape[0]
 
     @overload
     def __getitem__(self, index: int) -> tuple[Step, ...]: ...
     @overload
-    def __getitem__(self, index: slice) -> "Batch": ...
-    def __getitem__(self, index: int | slice) -> "tuple[Step, ...] | Batch":
-        if isinstance(index, slice):
-            return Batch(self.words[index], self.step)
-        return tuple(map(self.step, self.words[index].tolist()))
+    def __getitem__(self, index: slice) -> list[tuple[Step, ...]]: ...
+    def __getitem__(self, index: int | slice) -> tuple[Step, ...] | list[tuple[Step, ...]]:
+        row = range(len(self))[index]
+        if isinstance(row, range):
+            return [self[each] for each in row]
+        return tuple(Step.written(column.text(row)) for column in self._columns)
 
 
 def checked_values(
@@ -52,13 +55,16 @@ def checked_values(
     return values
 
 
-def word_values(utility: Utility, words: Indices, vocabulary: Vocabulary) -> NDArray[np.float64]:
-    """The value of each step in `words`. A step with an open variable is left out, and worth 0."""
-    if not vocabulary.open or vocabulary.open.isdisjoint(words.ravel().tolist()):
-        return checked_values(utility, Batch(words, vocabulary.step), words.shape[1])
-    ground = ~np.isin(words, list(vocabulary.open))
-    values = np.zeros(words.shape)
-    for kept in np.unique(ground[ground.any(axis=1)], axis=0):
-        cells = np.ix_((ground == kept).all(axis=1), kept)
-        values[cells] = checked_values(utility, Batch(words[cells], vocabulary.step), kept.sum())
+def column_values(utility: Utility, columns: Sequence[Column], rows: int) -> NDArray[np.float64]:
+    """The value of each step of each row. One with an open variable is left out, and worth 0."""
+    if not any(column.has_open() for column in columns):
+        return checked_values(utility, Batch(columns, rows), len(columns))
+    kinds: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for row in range(rows):
+        kinds[tuple(j for j, column in enumerate(columns) if not column.is_open(row))].append(row)
+    values = np.zeros((rows, len(columns)))
+    for places, members in kinds.items():
+        if places:
+            batch = Batch([columns[place].taken(members) for place in places], len(members))
+            values[np.ix_(members, places)] = checked_values(utility, batch, len(places))
     return values

@@ -1,9 +1,6 @@
 """Boltzmann choice among the values on the last axis of an array."""
 
-import math
-from bisect import bisect
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,12 +39,11 @@ def pick(chances: NDArray[np.float64], draws: ArrayLike) -> NDArray[np.intp]:
     return indices
 
 
-def choose(values: Sequence[float], temperature: float, random: np.random.Generator) -> int:
-    """The index of one Boltzmann choice among a few values, where arrays would only cost time."""
-    best = max(values)
-    weights = (
-        1.0 if value == best else temperature and math.exp((value - best) / temperature)
-        for value in values
-    )
-    bounds = list(accumulate(weights))
-    return bisect(bounds, random.random() * bounds[-1], hi=len(bounds) - 1)
+def ranking(values: Sequence[float], temperature: float, lots: Sequence[float]) -> list[int]:
+    """The indices of `values`, best first, given an independent standard Gumbel lot for each.
+
+    The first of any subset is a Boltzmann choice from that subset, so a caller need not know
+    beforehand which ones it can use.
+    """
+    scores = [(value + temperature * lot, lot) for value, lot in zip(values, lots, strict=False)]
+    return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)

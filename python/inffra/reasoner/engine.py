@@ -8,6 +8,7 @@ import ast
 import atexit
 import json
 import os
+import sys
 import threading
 from collections import deque
 from ctypes import byref, c_char_p
@@ -57,14 +58,18 @@ class _Engine:
         home = os.environ.get("SWI_HOME_DIR")
         if home and not any(Path(home).glob("boot*.prc")):  # Prolog would abort the process.
             raise EngineError(f"SWI_HOME_DIR is {home}, which holds no SWI-Prolog. Unset it")
+        arguments, sys.argv = sys.argv, []  # pyswip encodes them on import, which can fail.
         try:
             from pyswip import core
         except Exception as error:  # pyswip's own error cannot be imported without the engine.
             raise EngineError(MISSING) from error
+        finally:
+            sys.argv = arguments
         atexit.unregister(core.cleanupProlog)
         self._core = core
         self._flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
         self._get_chars = core._lib.PL_get_chars
+        self._mark = core.buf_mark_t()
         self._threads = threading.local()
         self._attach()
         self._run(
@@ -98,13 +103,16 @@ class _Engine:
             if not core.PL_call_predicate(None, self._flags, self._serve, terms):
                 return None
             reply = c_char_p()
-            with core.PL_STRINGS_MARK():
-                self._get_chars(terms + 1, byref(reply), core.CVT_STRING | core.REP_UTF8)
-                return reply.value
+            core.PL_mark_string_buffers(byref(self._mark))
+            self._get_chars(terms + 1, byref(reply), core.CVT_STRING | core.REP_UTF8)
+            text = reply.value
+            core.PL_release_string_buffers_from_mark(self._mark)
+            return text
         finally:
             core.PL_discard_foreign_frame(frame)
 
 
+_decode = json.JSONDecoder().raw_decode
 _lock = threading.Lock()
 _engine: _Engine | None = None
 _postponed: deque[bytes] = deque()
@@ -129,8 +137,10 @@ def call(handler: str, goal: str, inferences: int = INFERENCES, stack: int = STA
     if reply is None:
         raise PrologError(f"{handler}: {goal[:200]} failed")
     text = reply.decode()
-    # Prolog's string escapes are Python's, and go beyond JSON's.
-    kind, result = ast.literal_eval(text) if "\\" in text else json.loads(text)
+    try:
+        (kind, result), _ = _decode(text)
+    except json.JSONDecodeError:  # A few of Prolog's string escapes are Python's, but not JSON's.
+        kind, result = ast.literal_eval(text)
     if kind != "ok":
         raise _ERRORS[kind](result)
     return result

@@ -2,21 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from inffra.reasoner.engine import UNBOUNDED, call
+from inffra.reasoner.outlines import Outlines
 from inffra.reasoner.program import Program
 from inffra.reasoner.quoting import atom, string
-from inffra.reasoner.scenes import Choice, Offer, Scene, Table, Vocabulary
+from inffra.reasoner.scenes import Choice, Offer, Scene
+from inffra.reasoner.tables import Table
 from inffra.reasoner.terms import Step, Term
 
 Mode = Literal["own", "heard", "past"]
-Extra = Literal["utility", "evidence", "outcomes", "everything"]
+Extra = Literal["utility", "evidence", "outcomes"]
+Transition = tuple[str, float, Scene]
+"""The canonical text of a step, what it is worth, and the scene after it."""
 
-_CACHE_CELLS = 1_000_000
-_SCENE_CELLS = 30
-_PENDING_VISITS = 1000
+_CACHE_SIZE = 500_000
+_SCENE_SIZE = 30
+_PENDING_CASES = 1000
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,11 @@ class Viewpoint:
 
     name: str
     peer: str
-    steps: list[Step]
+    thorough: bool
+    """Each choice comes with all its tables, and with the obstacles to the other frames."""
+    steps: list[Step] = field(default_factory=list)
+    head: str = ""
+    """The start of its Prolog text, once that has been written."""
 
 
 class Reasoner:
@@ -46,75 +54,78 @@ class Reasoner:
         self, program: Program, limits: Limits, extras: Iterable[Extra], cache: bool
     ) -> None:
         self.program = program
-        self.vocabulary = Vocabulary()
         self._limits = limits
         self._module = program.module
-        self._extras = f"[{','.join(extras)}]"
-        repeatable, self._reads_prefix = call("agent", f"traits({self._module})", UNBOUNDED)
-        self._caching = cache and bool(repeatable)
-        self._cache: dict[tuple[object, ...], tuple[float, Scene]] = {}
-        self._cells = 0
+        self._outlines = Outlines(self._module)
+        self._extras = list(extras)
+        traits = call("agent", f"traits({self._module})", UNBOUNDED)
+        self._reads_prefix = "reads_prefix" in traits
+        self._caching = cache and "repeatable" in traits
+        self._cache: dict[tuple[object, ...], Transition] = {}
+        self._size = 0
         self._knowledge = self._cases = 0
+        self._prefixes: Counter[tuple[str, int]] = Counter()
         self._pending: Counter[tuple[str, bool]] = Counter()
 
     def opening(self, view: Viewpoint, goal: Term | None) -> Scene:
         """The scene in which the agent may open an encounter."""
-        key = (view.peer, goal)
+        key = (view.peer, view.thorough, goal)
         if key not in self._cache:
             scene = self._scene(self._ask("opening", view, f"[{goal or ''}]"))
-            return self._keep(key, 0.0, scene)[1]
-        return self._cache[key][1]
+            return self._keep(key, ("", 0.0, scene))[2]
+        return self._cache[key][2]
 
     def step(
         self, view: Viewpoint, scene: Scene | None, step: Step, mode: Mode
-    ) -> tuple[float, Scene] | None:
-        """What `step` is worth and the scene after it, or None if it fits no frame."""
+    ) -> Transition | None:
+        """Take `step`, with its effects, or return None if it fits no frame."""
         position = scene.position if scene else "opening"
         prefix = tuple(view.steps) if self._reads_prefix else None
-        key = (view.name, view.peer, position, prefix, step, mode)
+        key = (view.name, view.peer, view.thorough, position, prefix, step, mode)
         if known := self._cache.get(key):
             return known
         try:
-            reply = self._ask("step", view, f"{mode},{position},{step}")
+            reply = self._ask("step", view, f"{position},{mode},{step}")
         except BaseException:
             self._outdate()  # The step's effects may have applied.
             raise
         if not reply:
             return None
-        changed, utility, after = reply
+        text, changed, utility, after = reply
         if changed:
             self._outdate()
-            return utility, self._scene(after)
-        return self._keep(key, utility, self._scene(after))
+        transition = text, float(utility), self._scene(after)
+        return transition if changed else self._keep(key, transition)
 
     def choice(self, view: Viewpoint, scene: Scene, fresh: bool) -> Choice:
-        """The frames that are possible now. `fresh` says that `scene` has only just come."""
-        knowledge, cases = scene.version
+        """The frames to decide among. `fresh` says that `scene` has only just come."""
+        choice = scene.choice
         if (
-            scene.choice is None
-            or knowledge != self._knowledge
-            or not (self._caching or fresh)
-            or cases != self._cases
-            and any(offer.table and offer.table.recalled for offer in scene.choice.offers)
+            choice
+            and (self._caching or fresh)
+            and choice.knowledge == self._knowledge
+            and (choice.cases == self._cases or not choice.recalled)
         ):
-            return self._choose(scene, self._ask("choice", view, scene.position))
-        return scene.choice
+            return choice
+        return self._choose(scene, self._ask("choice", view, scene.position))
 
-    def table(self, view: Viewpoint, scene: Scene, offer: Offer) -> Table | None:
-        """The table of `offer`. Only a guard that draws lots can make it None after all."""
-        if offer.table is None:
-            reply = self._ask("prospect", view, f"{scene.position},{offer.index}")
-            if reply:
-                offer.table = Table.of(reply, self.vocabulary)
-                self._cells += offer.table.cells()
+    def table(self, view: Viewpoint, scene: Scene, choice: Choice, offer: Offer) -> Table | None:
+        """The table of `offer`, or None if it is not possible."""
+        if not offer.seen:
+            choice.cases = self._cases
+            self._see(choice, offer, self._ask("prospect", view, f"{scene.position},{offer.index}"))
         return offer.table
 
-    def remember(self, positions: Sequence[str]) -> None:
-        """Store an encounter that went through `positions`. Prolog hears of it when it matters."""
-        for count, position in enumerate(positions, 1):
-            self._pending[position, count == len(positions)] += 1
-        self._cases += 1
-        if len(self._pending) > _PENDING_VISITS:
+    def remember(self, scenes: Sequence[Scene]) -> None:
+        """Store an encounter that went through `scenes`. Prolog hears of it when it matters."""
+        for count, scene in enumerate(scenes, 1):
+            for prefix in scene.reached:
+                self._prefixes[prefix] += 1
+            final = count == len(scenes) and scene.complete
+            if final or scene.chained:
+                self._pending[scene.position, final] += 1
+                self._cases += 1
+        if len(self._pending) > _PENDING_CASES:
             self._flush()
 
     def change(self, sign: Literal["+", "-"], facts: Sequence[str]) -> None:
@@ -131,18 +142,10 @@ class Reasoner:
         call("agent", f"reset({self._module})", UNBOUNDED)
 
     def query(self, goal: str) -> list[dict[str, Term]]:
-        self._flush()
+        self._flush(counters=True)
         self._outdate()  # The goal may change anything.
         limits = self._limits
         return self.program.query(goal, limits.substitutions, limits.inferences, limits.stack)
-
-    def bindings(
-        self, view: Viewpoint, scene: Scene, offer: Offer, rows: Iterable[Sequence[str]]
-    ) -> list[dict[str, str]]:
-        """The agent's own free variables, for each row of steps of `offer`."""
-        steps = ",".join(f"[{','.join(row)}]" for row in rows)
-        goal = f"bindings({self._view(view)},{scene.position},{offer.index},[{steps}])"
-        return [dict(pairs) for pairs in self._bulk(goal)]
 
     def reasons(self, prefix: Sequence[Step], choice: Choice) -> dict[str, str]:
         """Why each frame that `choice` does not offer is not possible."""
@@ -154,7 +157,7 @@ class Reasoner:
 
     def memory(self) -> list[str]:
         """The facts of a memory file that Prolog holds."""
-        self._flush()
+        self._flush(counters=True)
         facts: list[str] = self._bulk(f"save({self._module})")
         return facts
 
@@ -164,13 +167,6 @@ class Reasoner:
         facts, notes = self._bulk(f"restore({self._module},{string(text)})")
         return facts, notes
 
-    def _view(self, view: Viewpoint) -> str:
-        prefix = ",".join(view.steps) if self._reads_prefix else ""
-        return (
-            f"view({self._module},{atom(view.name)},{atom(view.peer)},"
-            f"{self._limits.substitutions},{self._extras},[{prefix}])"
-        )
-
     def _call(self, goal: str) -> Any:
         return call("agent", goal, self._limits.inferences, self._limits.stack)
 
@@ -179,43 +175,62 @@ class Reasoner:
         return call("agent", goal, UNBOUNDED, UNBOUNDED)
 
     def _ask(self, request: str, view: Viewpoint, arguments: str) -> Any:
-        self._flush()
-        known = len(self.vocabulary.texts)
-        words, result = self._call(f"{request}({self._view(view)},{known},{arguments})")
-        self.vocabulary.extend(words)
-        return result
-
-    def _flush(self) -> None:
         if self._pending:
-            visits = ",".join(
-                f"visit({position},{'true' if final else 'false'},{times})"
-                for (position, final), times in self._pending.items()
-            )
-            self._pending.clear()
-            call("agent", f"remember({self._module},[{visits}])", UNBOUNDED)
+            self._flush()
+        if not view.head:
+            extras = ",".join([*self._extras, "everything"] if view.thorough else self._extras)
+            parties = f"{atom(view.name)},{atom(view.peer)}"
+            view.head = f"view({self._module},{parties},{self._limits.substitutions},[{extras}]"
+        prefix = ",".join(view.steps) if self._reads_prefix else ""
+        return self._call(f"{request}({view.head},[{prefix}]),{arguments})")
+
+    def _flush(self, counters: bool = False) -> None:
+        """Tell Prolog of the new cases. No decision rests on the `counters`, so they can wait."""
+        cases = ",".join(
+            f"cases({position},{'true' if final else 'false'},{times})"
+            for (position, final), times in self._pending.items()
+        )
+        self._pending.clear()
+        prefixes = ""
+        if counters:
+            counts = self._prefixes.items()
+            prefixes = ",".join(f"prefix({atom(frame)},{done},{n})" for (frame, done), n in counts)
+            self._prefixes.clear()
+        call("agent", f"remember({self._module},[{prefixes}],[{cases}])", UNBOUNDED)
 
     def _scene(self, reply: Sequence[Any]) -> Scene:
-        scene = Scene.of(reply, self.vocabulary)
+        scene = Scene.of(reply, self._outlines)
         if reply[-1]:
             self._choose(scene, reply[-1])
         return scene
 
     def _choose(self, scene: Scene, reply: Sequence[Any]) -> Choice:
-        scene.choice = Choice.of(reply, self.vocabulary)
-        scene.version = self._knowledge, self._cases
-        self._cells += sum(offer.table.cells() for offer in scene.choice.offers if offer.table)
-        return scene.choice
+        state, offers, obstacles = reply
+        choice = scene.choice = Choice(state, [], obstacles, self._knowledge, self._cases)
+        for index, table in offers:
+            frame, _, turn, _ = scene.cursors[index]
+            choice.offers.append(Offer(frame, index, bool(turn)))
+            if table:
+                self._see(choice, choice.offers[-1], table)
+        return choice
 
-    def _keep(self, key: tuple[object, ...], utility: float, scene: Scene) -> tuple[float, Scene]:
-        if self._cells > _CACHE_CELLS:
+    def _see(self, choice: Choice, offer: Offer, reply: Sequence[Any]) -> None:
+        if reply:
+            offer.table = Table.of(reply, self._outlines)
+            choice.recalled |= offer.table.recalled
+            self._size += offer.table.size()
+        offer.seen = True
+
+    def _keep(self, key: tuple[object, ...], transition: Transition) -> Transition:
+        if self._size > _CACHE_SIZE:
             self._cache.clear()
-            self._cells = 0
+            self._size = 0
         if self._caching:
-            self._cache[key] = utility, scene
-            self._cells += _SCENE_CELLS + len(scene.position) // 100
-        return utility, scene
+            self._cache[key] = transition
+            self._size += _SCENE_SIZE + len(transition[2].position) // 100
+        return transition
 
     def _outdate(self) -> None:
         self._knowledge += 1
         self._cache.clear()
-        self._cells = 0
+        self._size = 0

@@ -92,3 +92,10 @@ def _read(text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> St
 
 
 _read_short = lru_cache(maxsize=16384)(_read)
+
+
+@lru_cache(maxsize=4096)
+def shown(canonical: str) -> str:
+    """The canonical text of a table as people read it, with operators."""
+    text: str = call("terms", f"shown({string(canonical)})")
+    return text
