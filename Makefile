@@ -36,7 +36,7 @@ help:
 
 demo: swipl $(VENV)/.core
 	@rm -rf out/demo
-	$(BIN)/inffra run link_exchange --runs 2 --out out/demo
+	$(BIN)/inffra run link_exchange --arm bdi --arm paper --runs 1 --out out/demo
 	@echo "The figure:" out/demo/*.png
 
 test: test-prolog test-python

@@ -33,7 +33,8 @@ def summary_table(title: str, arms: Mapping[str, Mapping[str, Estimate]], runs: 
     for name in dict.fromkeys(name for metrics in arms.values() for name in metrics):
         estimates = [metrics.get(name) for metrics in arms.values()]
         largest = max(abs(estimate.mean) for estimate in estimates if estimate)
-        cells = [_cell(each, ".1e" if 0 < largest < 1e-3 else "z.3f", runs) for each in estimates]
+        style = ".1e" if 0 < largest < 1e-4 else "z.3f" if largest < 1000 else "z.0f"
+        cells = [_cell(estimate, style, runs) for estimate in estimates]
         column = _padded([name, *cells], ">")
         if blocks[-1] is not labels and len(blocks[-1][0]) + 3 + len(column[0]) > width:
             blocks.append(labels)
