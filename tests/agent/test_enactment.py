@@ -1,0 +1,129 @@
+"""Θ_poss, σ, P and expected utility, against the worked example and a brute-force oracle."""
+
+import pytest
+from pytest import approx
+
+from agent.oracle import random_world, text
+from agent.parties import ERRAND, HAGGLE, Agent, frame, utilities
+from inffra import InffraError
+from inffra.reasoner import Program
+
+PAPER = {"peer_model": "paper", "gamma": 0.9}
+SEEDS = range(120)
+
+
+def test_bobs_side_of_the_worked_example(favours):
+    seen = Agent("bob", favours, **PAPER).consider("ann", ["request(ann,bob,give(bike,ann))"])
+    expected = {"give(bike,bob)": -0.243, "give(book,bob)": 1.944, "give(lamp,bob)": 1.215}
+    assert utilities(seen, "swap") == approx(expected, abs=5e-7)
+
+
+def test_anns_side_of_the_worked_example(favours):
+    seen = Agent("ann", favours, **PAPER).consider("bob")
+    expected = {"give(bike,ann)": 3.019565, "give(tent,ann)": 1.460473}
+    assert utilities(seen, "swap") == approx(expected, abs=5e-7)
+
+
+def test_what_ann_predicts_is_equation_3(favours):
+    best = frame(Agent("ann", favours, **PAPER).consider("bob"), "swap").choices[0]
+    chances = [each.probability for each in best.predictions]
+    assert chances == approx([0.351310, 0.329738, 0.318952], abs=5e-7)
+
+
+def bindings(substitution):
+    return ",".join(f"{name}={text(value)}" for name, value in sorted(substitution.items()))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_prolog_agrees_with_the_oracle(prolog, seed):
+    world, prefix = random_world(seed, shortest=1)  # The first step names the parties.
+    members = world.theta_poss(prefix)
+    program = Program(prolog(world.source()))
+    answers = program.query(
+        f"theta_poss(deal, {text(prefix)}, _All), member(_S, _All), msort(_S, S),"
+        f"substitution_similarity(deal, _S, Sigma),"
+        f"substitution_probability(deal, {text(prefix)}, _S, P)"
+    )
+    found = [answer["S"].strip("[]").replace("'", "") for answer in answers]
+    assert sorted(found) == sorted(map(bindings, members))
+    for key, expected in ("Sigma", map(world.sigma, members)), ("P", world.probabilities(members)):
+        numbers = dict(zip(found, (float(answer[key]) for answer in answers), strict=True))
+        assert numbers == approx(dict(zip(map(bindings, members), expected, strict=True)))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_expected_utilities_agree_with_the_oracle(prolog, seed):
+    world, prefix = random_world(seed)
+    gamma, cost = [0.9, 0.5, 1.0][seed % 3], [0, 0.25][seed % 2]
+    path = prolog(world.source())
+    for me, peer in [("ann", "bob"), ("bob", "ann")][: 2 if prefix else 1]:
+        agent = Agent(me, path, peer_model="paper", gamma=gamma, message_cost=cost)
+        found = {
+            tuple(sorted(choice["bindings"].items())): choice["expected_utility"]
+            for possible in agent.consider(peer, list(map(text, prefix))).to_dict()["frames"]
+            for choice in possible["choices"]
+        }
+        assert found == approx(world.expected_utilities(me, prefix, gamma, cost))
+
+
+def test_the_random_worlds_are_worth_checking():
+    worlds = [(world, world.theta_poss(prefix)) for world, prefix in map(random_world, SEEDS)]
+    assert sum(not members for _, members in worlds) >= 5
+    assert sum(len(set(world.probabilities(members))) > 1 for world, members in worlds) >= 20
+
+
+def test_a_python_callable_gives_the_same_as_prolog(favours):
+    worth = {"bike": 8, "tent": 5, "book": 1, "lamp": 4}
+
+    def value(step):
+        if step.performative != "do":
+            return 0
+        return worth[step.content.args[0]] * (-1 if step.sender == "ann" else 1)
+
+    ann = Agent("ann", favours, utility=lambda batch: [list(map(value, s)) for s in batch], **PAPER)
+    expected = {"give(bike,ann)": 3.019565, "give(tent,ann)": 1.460473}
+    assert utilities(ann.consider("bob"), "swap") == approx(expected, abs=5e-7)
+
+
+@pytest.mark.parametrize(
+    "utility",
+    [lambda batch: [1.0], lambda batch: None, lambda batch: [[float("nan")] * len(batch[0])]],
+    ids=["shape", "none", "nan"],
+)
+def test_a_callable_that_returns_nonsense_is_named(prolog, utility):
+    with pytest.raises(InffraError, match="utility"):
+        Agent("ann", prolog(ERRAND, "job(mow)."), utility=utility).open("bob")
+
+
+def test_a_utility_that_is_no_number_is_named(prolog):
+    with pytest.raises(InffraError, match="utility/3 gives lots"):
+        Agent("ann", prolog(ERRAND, "job(mow). utility(_, do(_,_), lots).")).open("bob")
+
+
+def test_guards_take_no_time_and_all_utilities_of_a_step_add_up(prolog):
+    path = prolog("""
+        frame(f, [{true}, a(A,B), {true}, private(true), b(B,A)]).
+        utility(ann, b(_,_), 3). utility(ann, b(_,_), 3). utility(bob, b(_,_), 100).
+    """)
+    assert utilities(Agent("ann", path, **PAPER).consider("bob"), "f") == approx({"": 0.9 * 6})
+
+
+def test_an_open_variable_ranges_over_its_stored_values(prolog):
+    path = prolog("""
+        frame(quote, [ask(A,B), price(B,A,_)]).
+        utility(ann, price(_,_,P), P).
+    """)
+    ann = Agent("ann", path, peer_model="paper", gamma=1)
+    untried = frame(ann.consider("bob"), "quote")
+    assert (untried.desirable, untried.choices[0].expected_utility) == (True, 0)
+    ann.learn_from({f"c{n}": ["ask(ann,bob)", f"price(bob,ann,{p})"] for n, p in enumerate("228")})
+    # A case with another price still scores (1 + 2/3) / 2.
+    two, eight = 2 + 5 / 6, 2 * 5 / 6 + 1
+    assert utilities(ann.consider("bob"), "quote") == approx(
+        {"": (2 * two + 8 * eight) / (two + eight)}
+    )
+
+
+def test_an_offer_is_worth_what_would_follow_its_then(prolog):
+    offers = utilities(Agent("ann", prolog(HAGGLE)).consider("bob"), "open")
+    assert 0 < offers["1"] < offers["5"] < offers["9"] <= 9
