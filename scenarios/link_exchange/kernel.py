@@ -1,5 +1,7 @@
 """A site's BDI kernel: it projects networks, and keeps a queue of the changes that would pay."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .network import LEAK, LEVELS, SYMPATHY, Floats, Indices, Network, leaving, shifts
@@ -13,6 +15,9 @@ PATIENCE = 10
 _GRAIN = 2.0**-36
 """Gains are rounded to this, so that changes which tie do so on every processor."""
 
+Changes = tuple[int, int | Indices]
+"""One step of some plans: who acts, and the number of the change in all plans or in each."""
+
 
 class Projection:
     """A network as site 0 of it values it, and the networks that are a change away."""
@@ -22,20 +27,33 @@ class Projection:
         self._sympathies = sympathies
         weights = sympathies.copy()
         weights[0] = 1 - LEAK * leaving(network.rows[0])
-        self._worth = network.paths @ weights
-        """What one more visit to each site would bring, with all the visits that follow."""
+        self._worth = network.paths.dot(weights).take(network.targets)
+        """What a visitor is worth who follows each link, with all the visits that come after."""
+        self._worth[0] -= LEAK
         self._gains: dict[int, Floats] = {}
         self._after: dict[tuple[int, int], Projection] = {}
 
     def gains(self, actor: int) -> Floats:
         """What each change by `actor` would gain."""
         if actor not in self._gains:
-            network = self.network
-            targets, shift = network.targets[actor], shifts(network.rows[actor])
-            worth = self._worth[targets] if actor else self._worth[targets] - LEAK
-            gains = shift.dot(worth) / (1 - shift.dot(network.paths[:, actor][targets]))
-            self._gains[actor] = np.rint(gains * (network.visits[actor] / _GRAIN)) * _GRAIN
+            self._gains[actor] = self._score(actor, shifts(self.network.rows[actor]))
         return self._gains[actor]
+
+    def all_gains(self, actors: int) -> Floats:
+        """The gains of the first few sites, a row for each."""
+        stacked = np.array([shifts(row) for row in self.network.rows[:actors]])
+        gains = self._score(np.arange(actors), stacked)
+        self._gains.update(enumerate(gains))
+        return gains
+
+    def _score(self, actors: int | Indices, shift: Floats) -> Floats:
+        """Sherman and Morrison's formula again, for one number of each changed network."""
+        network = self.network
+        returns = network.paths[network.targets[actors].T, actors].T
+        worth = (self._worth[actors].T * (network.visits[actors] / _GRAIN)).T
+        gains = (shift @ worth[..., None]) / (1 - shift @ returns[..., None])
+        result: Floats = np.rint(gains[..., 0]) * _GRAIN
+        return result
 
     def after(self, actor: int, change: int) -> "Projection":
         if (actor, change) not in self._after:
@@ -109,7 +127,7 @@ class Kernel:
 
     def own_goal(self) -> Change | None:
         """Its best own change, if that is worthwhile."""
-        gains = self._candidates(self.present, 0)
+        gains = self._noticed(self.present.gains(0), 0)
         best = int(gains.argmax())
         return Change(self.contacts[0], best) if gains[best] > WORTHWHILE else None
 
@@ -122,36 +140,28 @@ class Kernel:
     def refused(self, change: Change, now: int) -> None:
         self._silent_until[self._place[change.site], change.number] = now + PATIENCE + 1
 
-    def values(self, plans: Indices) -> Floats:
-        """What each change of each plan would gain, after those before it.
+    def values(self, plans: Sequence[Changes]) -> list[Floats]:
+        """What each change of each plan would gain, after those before it."""
+        return self._values(self.present, plans)
 
-        A change is `site * ring.changes + number`, and each column has one actor.
-        """
-        values = np.empty(plans.shape)
-        self._fill(values, plans, self.present)
-        return values
-
-    def _fill(self, values: Floats, plans: Indices, start: Projection) -> None:
-        site, first = divmod(plans.item(0, 0), self._ring.changes)
-        actor, last = self._place[site], plans.shape[1] == 1
-        if len(plans) == 1 or (plans[:, 0] == plans[0, 0]).all():
-            values[:, 0] = start.gains(actor)[first]
-            if not last:
-                self._fill(values[:, 1:], plans[:, 1:], start.after(actor, first))
-            return
-        numbers = plans[:, 0] - site * self._ring.changes
-        values[:, 0] = self._candidates(start, actor)[numbers]
-        for number in () if last else np.unique(numbers).tolist():
+    def _values(self, start: Projection, plans: Sequence[Changes]) -> list[Floats]:
+        (site, numbers), *later = plans
+        actor = self._place[site]
+        if isinstance(numbers, int):
+            gain = start.gains(actor)[numbers]
+            return [gain, *self._values(start.after(actor, numbers), later)] if later else [gain]
+        rest = np.empty((len(later), len(numbers)))
+        for number in np.unique(numbers).tolist() if later else ():
             rows = numbers == number
-            later = values[rows, 1:]
-            self._fill(later, plans[rows, 1:], start.after(actor, number))
-            values[rows, 1:] = later
+            chosen = [(who, each if isinstance(each, int) else each[rows]) for who, each in later]
+            gains = self._values(start.after(actor, number), chosen)
+            for column, gain in zip(rest, gains, strict=True):
+                column[rows] = gain
+        return [self._noticed(start.gains(actor), actor)[numbers], *rest]
 
-    def _candidates(self, projection: Projection, actor: int) -> Floats:
+    def _noticed(self, gains: Floats, actors: int | slice) -> Floats:
         """Among many changes, one that it has no time to project looks worth nothing."""
-        gains = projection.gains(actor)
-        return gains if self._cap is None else gains * self._projected[actor]
+        return gains if self._cap is None else gains * self._projected[actors]
 
     def _all_gains(self) -> Floats:
-        present = self.present
-        return np.array([self._candidates(present, actor) for actor in range(len(self.contacts))])
+        return self._noticed(self.present.all_gains(len(self.contacts)), slice(None))

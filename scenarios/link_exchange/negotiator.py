@@ -9,12 +9,11 @@ import numpy as np
 from inffra import Agent, Step
 from inffra.agent import Batch
 
-from .kernel import Kernel
+from .kernel import Changes, Kernel
 from .network import Floats, Indices, Row
 from .ring import Ring
 
 FILES = ("frames.pl", "actions.pl", "abstraction.pl")
-_UNSEEN = -1
 
 
 class Negotiator:
@@ -25,8 +24,6 @@ class Negotiator:
         self._ring = ring
         self._told = dict.fromkeys(kernel.contacts, (0,) * len(ratings))
         """The links of each contact, as the agent's knowledge has them."""
-        self._codes = np.full(64, _UNSEEN)
-        """For each word of the agent's that is an action, its change for `Kernel.values`."""
         self.gained = 0.0
         """What the action that the agent is about to hear of has brought."""
 
@@ -66,21 +63,15 @@ class Negotiator:
     def _utility(self, plans: Sequence[Sequence[Step]]) -> Floats | list[list[float]]:
         if not isinstance(plans, Batch):  # One step, which has already happened.
             return [[self.gained if plans[0][0].performative == "do" else 0.0]]
-        values = np.zeros(plans.words.shape)
-        first = enumerate(plans.words[0].tolist())
-        acting = [column for column, word in first if plans.step(word).performative == "do"]
-        if acting:
-            values[:, acting] = self._kernel.values(self._changes(plans, plans.words[:, acting]))
+        values = np.zeros(plans.shape)
+        if actions := plans.actions():
+            changes = list(map(self._changes, actions.values()))
+            for column, gains in zip(actions, self._kernel.values(changes), strict=True):
+                values[:, column] = gains
         return values
 
-    def _changes(self, plans: Batch, words: Indices) -> Indices:
-        # The last code stays unseen, and stands for all the words beyond it.
-        codes = self._codes.take(words, mode="clip")
-        if codes.min() > _UNSEEN:
-            return codes
-        if (needed := int(words.max()) + 2) > len(self._codes):
-            self._codes = np.append(self._codes, np.full(needed, _UNSEEN))
-        for word in words[codes == _UNSEEN].tolist():
-            site, number = self._ring.change(plans.step(word))
-            self._codes[word] = site * self._ring.changes + number
-        return self._codes.take(words)
+    def _changes(self, steps: list[str]) -> Changes:
+        first = self._ring.change(steps[0])
+        if len(steps) == 1:
+            return first
+        return first.site, np.array([self._ring.change(step).number for step in steps])

@@ -62,12 +62,13 @@ class Ring:
             return f"delete({pair})"
         return f"{'modify' if row[slot] else 'add'}({pair},{level - NEUTRAL})"
 
-    def change(self, step: Step) -> Change:
+    def change(self, text: str) -> Change:
         """The change that a `do` step makes."""
-        if step not in self._changes:
+        if text not in self._changes:
+            step = Step(text)
             assert step.content
-            self._changes[step] = self._read(step.sender, step.content)
-        return self._changes[step]
+            self._changes[text] = self._read(step.sender, step.content)
+        return self._changes[text]
 
     def _read(self, actor: str, action: Term) -> Change:
         match action.name, action.args:

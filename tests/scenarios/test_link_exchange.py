@@ -100,10 +100,13 @@ def test_a_plan_is_worth_what_it_does_to_the_whole_network(size, varying):
         scramble(sites, 10 * size)
         links, kernel = sites.network, sites.kernels[1]
         numbers = 8 * links.targets.shape[1]
-        actors = np.array([kernel.contacts[-1], 1, kernel.contacts[-1]])
+        actors = kernel.contacts[-1], 1, kernel.contacts[-1]
         drawn = np.random.default_rng(size).integers(numbers, size=(6, 3))
         plans = np.where(np.isin(range(3), varying), drawn, drawn[0])
-        for plan, values in zip(plans, kernel.values(actors * numbers + plans), strict=True):
+        steps = [plans[:, step] if step in varying else plans.item(0, step) for step in range(3)]
+        gains = kernel.values([*zip(actors, steps, strict=True)])
+        table = np.transpose([np.broadcast_to(each, 6) for each in gains])
+        for plan, values in zip(plans, table, strict=True):
             rows = links.rows.copy()
             utilities = [solved(links.targets, rows, sites.ratings)[1]]
             for actor, number in zip(actors, plan, strict=True):
@@ -130,9 +133,8 @@ def test_a_partial_view_holds_the_links_of_the_last_contact(size):
 def test_a_site_chooses_among_no_more_changes_than_it_can_project():
     with world("bdi", projections=20) as sites:
         play(sites, 5)
-        plans = np.arange(720).reshape(10, 72, 1)
-        scored = sum(np.count_nonzero(sites.kernels[0].values(each)) for each in plans)
-        assert 10 <= scored <= 20
+        gains = [sites.kernels[0].values([(site, np.arange(72))]) for site in range(10)]
+        assert 10 <= np.count_nonzero(gains) <= 20
 
 
 def test_a_refused_request_rests_for_ten_rounds():
@@ -228,7 +230,7 @@ def test_what_a_site_wants_does_not_depend_on_the_ratings_of_others(monkeypatch)
             opened = world("inffra")
         with opened as sites:
             scramble(sites, 100)
-            values = [kernel.values(np.arange(72, 144)[:, None]) for kernel in sites.kernels[:2]]
+            values = [kernel.values([(1, np.arange(72))])[0] for kernel in sites.kernels[:2]]
             return sites.kernels[0].social_goal(1), *(each.tolist() for each in values)
 
     plain, reversed_ = first_request(1), first_request(-1)
