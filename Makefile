@@ -26,7 +26,7 @@ define need
 fi
 endef
 
-.PHONY: help demo test test-prolog test-python lint swipl graphviz clean
+.PHONY: help demo test test-prolog test-python lint swipl clean
 
 help:
 	@echo "make demo    install inffra in $(VENV), run the link exchange, and save its figure"
@@ -48,7 +48,7 @@ test-prolog: swipl
 	        -g run_tests -t halt -s "$$file" </dev/null || exit 1; \
 	done
 
-test-python: swipl graphviz $(VENV)/.extras
+test-python: swipl $(VENV)/.extras
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest $(TESTS)
 
 # Each scenario has a world.py of its own, so mypy must see them as parts of one package.
@@ -59,9 +59,6 @@ lint: $(VENV)/.extras
 
 swipl:
 	$(call need,SWI-Prolog,swipl --version,swi-prolog-nox,swi-prolog)
-
-graphviz:
-	$(call need,Graphviz,dot -V,graphviz,graphviz)
 
 $(BIN)/pip:
 	$(call need,Python with venv,$(PYTHON) -c "import ensurepip",python3-venv,python)
