@@ -2,7 +2,8 @@
           [ conforms/1,                 % :Steps
             verdict/4,                  % +Module, +Opening, +Steps, -Verdict
             expected/4,                 % +Module, +Standing, -Step, -Names
-            frames_used/3               % +Module, +Trail, -Frames
+            frames_used/3,              % +Module, +Trail, -Frames
+            between_parties/2           % ?Parties, ?Step
           ]).
 :- use_module(library(error)).
 :- use_module(library(lists)).
@@ -61,10 +62,15 @@ verdict_([Step|Steps], N, Module, Parties, Position, Trail, Verdict) :-
     ;   Verdict = violation(N, Parties-Position)
     ).
 
+%!  between_parties(?Parties:pair, ?Step) is nondet.
+%
+%   Step goes from one of two distinct parties to the other, or is the action of one.
+
 between_parties(One-Other, Step) :-
     step_sender(Step, Sender),
     (   Sender = One,   Receiver = Other
-    ;   Sender = Other, Receiver = One
+    ;   Sender \== One,
+        Sender = Other, Receiver = One
     ),
     (   step_receiver(Step, Named)
     ->  Named = Receiver

@@ -1,13 +1,18 @@
 :- module(inffra_mining,
-          [ mine/2                      % +Conversations, -Frames
+          [ mine/2,                     % +Conversations, -Frames
+            mine_variants/3,            % +Module, +Conversations, -Frames
+            describable/1               % +Steps
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(conformance).
+:- use_module(frames).
 :- use_module(mining/parts).
 :- use_module(mining/shapes).
 :- use_module(mining/automaton).
 :- use_module(mining/echoes).
 :- use_module(mining/situations).
+:- use_module(mining/variants).
 :- use_module(mining/wording).
 
 /** <module> Frames from example conversations
@@ -35,8 +40,7 @@ A trace is trace(Moves, Ending), where Ending is `complete` or `stopped`.
 %!  mine(+Conversations:list(list), -Frames:list) is det.
 %
 %   Frames generalise Conversations, which are lists of ground steps. Each is Name-Clause, the
-%   clause being text. Conversations that no frames could describe are passed over: those that do
-%   not have two parties, or that go on after a `stop`.
+%   clause being text. Conversations that are not describable/1 are passed over.
 
 mine(Conversations, Frames) :-
     convlist(conversation_trace, Conversations, Traces),
@@ -46,6 +50,23 @@ mine(Conversations, Frames) :-
     find_echoes(Runs, Echoes, Registers),
     automaton_frames(Transitions, Echoes, Registers, Drafts),
     word_frames(Drafts, Frames).
+
+%!  mine_variants(+Module, +Conversations:list(list), -Frames:list) is det.
+%
+%   Frames add to the mined frames of Module, so that each of Conversations, which are describable,
+%   gets past its first wrong step. See mining/variants.pl.
+
+mine_variants(Module, Conversations, Frames) :-
+    variant_drafts(Module, Conversations, Drafts),
+    findall(Name, frame_entry(Module, _, Name, _), Taken),
+    word_variants(Drafts, Taken, Frames).
+
+%!  describable(+Steps:list) is semidet.
+%
+%   Some frames could fit Steps: they have two parties, and do not go on after a `stop`.
+
+describable(Steps) :-
+    conversation_trace(Steps, _).
 
 %   One slip in a log must not hide that an accept repeats the offer. So a first reading marks the
 %   steps that stand out, and the second takes them for steps of another kind.
@@ -74,17 +95,15 @@ settle_habits(Traces) :-
 conversation_trace(Steps, trace(Moves, Ending)) :-
     Steps = [First|_],
     arg(1, First, Opener),
+    once(maplist(between_parties(Opener-Other), Steps)),
     (   append(Said, [stop(_, _)], Steps)
     ->  Ending = stopped
     ;   Said = Steps,
         Ending = complete
     ),
     \+ memberchk(stop(_, _), Said),
-    maplist(step_move(Opener-Other), Said, Moves),
-    (   var(Other)
-    ->  Other = other_than(Opener)
-    ;   Other \== Opener
-    ).
+    ignore(Other = other_than(Opener)),
+    maplist(step_move(Opener-Other), Said, Moves).
 
 step_move(Opener-Other, Step, move(Role, Body, Sender-Receiver, _, _)) :-
     step_parts(Step, Sender, Receiver, Body),
@@ -92,5 +111,5 @@ step_move(Opener-Other, Step, move(Role, Body, Sender-Receiver, _, _)) :-
     ->  Role = 0,
         Receiver = Other
     ;   Role = 1,
-        Sender-Receiver = Other-Opener
+        Receiver = Opener
     ).

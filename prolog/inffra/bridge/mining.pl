@@ -1,4 +1,4 @@
-:- module(inffra_bridge_mining, [frames/2, uses/3]).
+:- module(inffra_bridge_mining, [frames/2, variants/3, uses/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../conformance').
@@ -16,13 +16,21 @@ frames(Conversations, Rows) :-
     mine(Conversations, Frames),
     maplist(frame_row, Frames, Rows).
 
+%!  variants(+Module, +Conversations:list(list), -Rows:list) is det.
+%
+%   Rows holds the frames to add to those of Module, for conversations that stray from them.
+
+variants(Module, Conversations, Rows) :-
+    mine_variants(Module, Conversations, Frames),
+    maplist(frame_row, Frames, Rows).
+
 frame_row(Name-Clause, [Text, Clause]) :-
     atom_string(Name, Text).
 
 %!  uses(+Module, +Conversations:list(list), -Replies:list) is det.
 %
-%   Each reply is the list of the frames that a conversation uses. For one that does not conform it
-%   is a number, which is the same for those that go wrong in the same way.
+%   Each reply is the list of the frames that a conversation uses. It is "strays" for one that does
+%   not conform, and "unfit" for one that could not.
 
 uses(Module, Conversations, Replies) :-
     prefix_position(Module, [], Opening),
@@ -36,7 +44,8 @@ uses(Module, Conversations, Replies) :-
 verdict_reply(conforms(Trail), Module, _, Names) :-
     frames_used(Module, Trail, Frames),
     maplist(atom_string, Frames, Names).
-verdict_reply(violation(N, Standing), _, Steps, Kind) :-
-    findall(Frame-Done, ( Standing = _-Position, member(at(Frame, Done, _), Position) ), Places),
-    findall(Performative, ( nth1(N, Steps, Step), functor(Step, Performative, _) ), Found),
-    term_hash(Places-Found, Kind).
+verdict_reply(violation(_, _), _, Steps, Reply) :-
+    (   describable(Steps)
+    ->  Reply = "strays"
+    ;   Reply = "unfit"
+    ).

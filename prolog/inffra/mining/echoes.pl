@@ -58,15 +58,16 @@ run_demands(Run, Demands, Conversation, Next) :-
     foldl(event_demand(Conversation), Run, Demands, 1-[], _),
     Next is Conversation + 1.
 
-event_demand(Conversation, Event, Transition-demand(Body, View, Past, Move, Conversation-Step),
+event_demand(Conversation, Event, (Transition-Swap)-demand(Body, View, Past, Move, Conversation-Step),
              Step-Past, Next-[Event|Past]) :-
-    Event = event(Transition, View, _, Move),
+    Event = event(Transition, View, After, Move),
+    Swap is View xor After,
     Move = move(_, Body, _, _, _),
     Next is Step + 1.
 
-explain_transition(Slack, Rarity, Transition-Demands, Found0, Found) :-
+explain_transition(Slack, Rarity, Reader-Demands, Found0, Found) :-
     Demands = [demand(_, _, _, move(_, _, _, Shape, _), _)|_],
-    explain_parts(Shape, [], task(Transition, Slack, Rarity), Demands, Found0, Found).
+    explain_parts(Shape, [], task(Reader, Slack, Rarity), Demands, Found0, Found).
 
 explain_parts(Shape, Path, Task, Demands, Found0, Found) :-
     findall(N-Part, (Shape = compound(_, Parts), nth1(N, Parts, Part)), Numbered),
@@ -112,7 +113,8 @@ explanation(Shape, Path, Task, Demands, Registers0-Findings, Found) :-
                    ( member(echo(_, Whole, _), Findings), prefix(Whole, Value) ))
           ).
 explanation(_, Path, Task, Demands, Registers0-Findings, Found) :-
-    find_register(Task, 0, Demands, Register),
+    find_register(Task, 0, Demands, Full),
+    trim_register(Demands, Full, Register),
     add_register(Register, Source, Registers0, Registers),
     echo(Path, Source, Task, Demands, Registers-Findings, Found).
 explanation(any, _, task(_, Slack, Rarity), Demands, Registers-Findings, Registers-Rest) :-
@@ -122,7 +124,7 @@ explanation(any, _, task(_, Slack, Rarity), Demands, Registers-Findings, Registe
 %   An echo along some ways only; on the others the register is empty. Each writer is one of many
 %   that were tried, so it needs strong evidence of its own.
 explanation(any, Path, Task, Demands, Registers0-[echo(Reader, Path, Source)|Rest], Registers-Rest) :-
-    Task = task(Reader, _, _),
+    Task = task(Reader-_, _, _),
     find_register(Task, 14, Demands, Register),
     memberchk(_-write(_), Register),
     add_register(Register, Source, Registers0, Registers).
@@ -133,7 +135,7 @@ explanation(any, Path, Task, Demands, Found0, Found) :-
     \+ ( sub_term(Part, Value), memberchk(Part, [Sender, Receiver]) ),
     echo(Path, constant(Value), Task, Demands, Found0, Found).
 
-echo(Path, Source, task(Reader, Slack, Rarity), Demands,
+echo(Path, Source, task(Reader-_, Slack, Rarity), Demands,
      Registers-[echo(Reader, Path, Source)|Marks], Registers-Rest) :-
     holds(Slack, supplies(Source, Registers), Demands, Hits, Misses),
     convincing(Rarity, Hits, 3),

@@ -1,6 +1,7 @@
 :- module(inffra_mining_names,
           [ situation_names/2,          % +Drafts, -Situations
             frame_names/3,              % +Drafts, +Situations, -Names
+            free_name/3,                % +Choices, +Taken, -Name
             variable_names/3            % +Drafts, +Draft, -Names
           ]).
 :- use_module(library(apply)).
@@ -143,7 +144,9 @@ frame_name(Situations, _-naming(From, Turns, Name), Taken, [Name|Taken]) :-
             Choices),
     free_name(Choices, Taken, Name).
 
-%   The first of Choices that is not Taken, or else the first with a number.
+%!  free_name(+Choices, +Taken, -Name) is det.
+%
+%   Name joins the first list of words in Choices that is not Taken, or else the first and a number.
 
 free_name(Choices, Taken, Name) :-
     (   member(Words, Choices)

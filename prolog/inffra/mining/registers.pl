@@ -1,5 +1,6 @@
 :- module(inffra_mining_registers,
           [ find_register/4,            % +Task, +Nats, +Demands, -Register
+            trim_register/3,            % +Demands, +Register0, -Register
             register_rule/3,            % +Register, +Key, -Rule
             register_supplies/3,        % +Register, +View, +Demand
             holds/5,                    % +Slack, :Test, +Demands, -Hits, -Misses
@@ -26,8 +27,8 @@ differs from the value wanted must be a keeper, and the search goes on behind it
 never eliminated, so the order does not matter.
 
 A demand is demand(Value, View, Past, Move, Place): the value of one occurrence, the events before
-it, latest first, and its place Conversation-Step. A task is task(Reader, Slack, Rarity): the
-transition that makes the demands, the share of them that may go unmet, and see rarity/2.
+it, latest first, and its place Conversation-Step. A task is task(Reader, Slack, Rarity): the key
+of the transition that makes the demands, the share of them that may go unmet, and see rarity/2.
 */
 
 :- meta_predicate holds(+, 1, +, -, -).
@@ -61,7 +62,7 @@ key_rule(task(Reader, Slack, Rarity), Nats, Key-Demands, Key-Rule) :-
         holds(Slack, written(Path), Demands, Hits, _),
         convincing(Rarity, Hits, Nats)
     ->  Rule = write(Path)
-    ;   memberchk(Key, [start, Reader-0])
+    ;   memberchk(Key, [start, Reader])
     ->  Rule = clear
     ;   Rule = keep
     ).
@@ -80,6 +81,22 @@ rewind(Rule, demand(Value, View, Past, Move, Place), Found) :-
 
 written(Path, demand(Value, _, [event(_, _, _, move(_, Body, _, _, _))|_], _, _)) :-
     path_part(Path, Body, Value).
+
+%!  trim_register(+Demands, +Register0, -Register) is det.
+%
+%   Drop each writer that Demands can do without. One that few of them reach may match by chance.
+
+trim_register(Demands, Register0, Register) :-
+    include(subsumes_term(_-write(_)), Register0, Writers),
+    include(register_supplies(Register0, 0), Demands, Met),
+    foldl(trim(Met), Writers, Register0, Register).
+
+trim(Demands, Writer, Register0, Register) :-
+    (   selectchk(Writer, Register0, Register),
+        maplist(register_supplies(Register, 0), Demands)
+    ->  true
+    ;   Register = Register0
+    ).
 
 %!  register_rule(+Register, +Key, -Rule) is det.
 %

@@ -1,9 +1,11 @@
 :- module(inffra_mining_wording,
-          [ word_frames/2               % +Drafts, -Frames
+          [ word_frames/2,              % +Drafts, -Frames
+            word_variants/3             % +Drafts, +Taken, -Frames
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
 :- use_module('../frames', [variable_in/2]).
 :- use_module('../terms').
 :- use_module(names).
@@ -24,6 +26,22 @@ word_frames(Drafts0, Frames) :-
     foldl(order_arguments, Situations, Ordered, Drafts),
     frame_names(Drafts, Situations, Names),
     maplist(worded(Drafts, Situations), Drafts, Names, Frames).
+
+%!  word_variants(+Drafts, +Taken, -Frames) is det.
+%
+%   The same for detours, whose places have their names already. Other frames have those in Taken.
+
+word_variants(Drafts, Taken, Frames) :-
+    foldl(word_variant, Drafts, Frames, Taken, _).
+
+word_variant(Draft, Frame, Taken, [Name|Taken]) :-
+    Draft = draft(From, Steps, To, _),
+    findall(Performative,
+            limit(3, ( member(Step, Steps), functor(Step, Performative, _) )),
+            Words),
+    free_name([[rare|Words]], Taken, Name),
+    findall(Place-Place, member(at(Place, _), [From, To]), Situations),
+    worded([], Situations, Draft, Name, Frame).
 
 reading_order([], _, _, []).
 reading_order([From|Agenda0], Seen, Drafts, Ordered) :-

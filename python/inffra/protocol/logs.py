@@ -56,7 +56,7 @@ def read_step_texts(path: PathLike) -> dict[str, list[str]]:
 
 
 def batches(
-    conversations: Mapping[str, Sequence[str]], names: Iterable[str], size: float = _BATCH
+    conversations: Mapping[str, Sequence[str]], names: Iterable[str], size: int = _BATCH
 ) -> Iterator[tuple[list[str], str]]:
     """The named conversations, about `size` steps at a time: their names and their Prolog list."""
     remaining = iter(names)

@@ -1,39 +1,20 @@
-"""Mine a frame file from a log.
+"""Mine a frame file from a log."""
 
-Prolog generalises from a sample. The whole log is then matched against the result, which counts
-each frame's use and finds the conversations that the sample lacked.
-"""
-
-import random
-import tempfile
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from inffra.errors import FileError, SettingError
 from inffra.files import PathLike, write_text
-from inffra.protocol.logs import batches, read_step_texts
-from inffra.reasoner import UNBOUNDED, Program, call
+from inffra.protocol.covering import LIBRARY, MAX_DETOURS, RARE_SHARE, Conversations, Cover, cover
+from inffra.protocol.logs import read_step_texts
 
-_SAMPLE_STEPS = 10_000
-_STACK = 512 * 2**20
-_RARE_SHARE = 0.01
-_LIBRARY = ":- use_module(library(inffra)).\n"
+_SHOWN = 20
 _CHOICES = """\
-% Before an agent can choose a value, it needs to know what it may say: add clauses for
-% may_say(Agent, Performative, Content), here or in a file of its own, and utility/3.
+% An agent chooses a value from what it may say. Add clauses for may_say(Agent, Performative,
+% Content), here or in the agent's own file. This one lets it say a goal that it is given.
 may_say(_, _, Content) :- ground(Content).
 """
-
-_Conversations = Mapping[str, Sequence[str]]
-_Uses = dict[str, tuple[str, ...]]  # the frames that each conversation goes through
-
-
-class _Frame(NamedTuple):
-    name: str
-    clause: str
 
 
 @dataclass(frozen=True)
@@ -55,9 +36,11 @@ class MinedProtocol:
     def summary(self) -> str:
         """The size of the protocol, and the conversations that it leaves out."""
         kept = self.conversations - len(self.left_out)
-        lines = [
-            f"left out conversation {name}: {reason}" for name, reason in self.left_out.items()
-        ]
+        lines = []
+        for reason, number in Counter(self.left_out.values()).items():
+            names = [name for name in self.left_out if self.left_out[name] == reason]
+            shown = ", ".join(names[:_SHOWN]) + (", ..." if number > _SHOWN else "")
+            lines.append(f"left out {_count(number, 'conversation')} ({reason}): {shown}")
         total = f"{_count(len(self.frames), 'frame')} for {kept:,} of "
         return "\n".join([*lines, total + _count(self.conversations, "conversation")])
 
@@ -78,32 +61,16 @@ def mine(
     if not conversations:
         raise FileError(f"{log}: there is no conversation to mine")
 
-    frames, uses = _cover(conversations, list(conversations))
-    unfit = conversations.keys() - uses.keys()
-    while rare := {frame for frame, count in _counts(uses).items() if count < min_count}:
-        frames, uses = _cover(conversations, [n for n in uses if rare.isdisjoint(uses[n])])
-    reasons = {
-        name: "it is not between two parties, or it goes on after a stop"
-        if name in unfit
-        else f"fewer than {min_count:,} conversations take its course"
-        for name in conversations
-        if name not in uses
-    }
-    if not frames:
-        first = next(iter(reasons.items()), None)
-        cause = "conversation {}: {}".format(*first) if first else "each is only a stop"
-        raise FileError(f"{log}: no conversation is left to mine ({cause})")
-    # Without the noise, the frames may have become general enough for some that were left out.
-    uses |= _match(frames, conversations, list(reasons))[0]
-    left_out = {name: reason for name, reason in reasons.items() if name not in uses}
-
-    counts = _counts(uses)
-    text = _file_text(frames, counts, len(uses), Counter(left_out.values()))
+    found, left_out = _cover_with_threshold(conversations, min_count)
+    if not found.frames:
+        causes = (f"conversation {name}: {reason}" for name, reason in left_out.items())
+        raise FileError(f"{log}: nothing is left to mine ({next(causes, 'each is only a stop')})")
+    text = _file_text(found, Counter(left_out.values()))
     if output is not None:
         write_text(output, text)
-    return MinedProtocol(
-        text, len(conversations), {frame.name: counts[frame.name] for frame in frames}, left_out
-    )
+    counts = found.counts()
+    frames = {frame.name: counts[frame.name] for frame in found.frames}
+    return MinedProtocol(text, len(conversations), frames, left_out)
 
 
 def _check_output(log: Path, output: Path, force: bool) -> None:
@@ -113,72 +80,42 @@ def _check_output(log: Path, output: Path, force: bool) -> None:
         raise FileError(f"{output} exists. Name another file, or replace it with --force")
 
 
-def _cover(conversations: _Conversations, names: list[str]) -> tuple[list[_Frame], _Uses]:
-    """Frames to which the named conversations conform, except those that no frames could fit."""
-    if not names:
-        return [], {}
-    shuffled = random.Random(0).sample(names, len(names))
-    examples = dict.fromkeys(next(batches(conversations, shuffled, _SAMPLE_STEPS))[0])
-    frames = _generalise(conversations, list(examples))
-    # A few of each kind at first: many would make a rare slip look like a habit.
-    quota, pending = 2, names
-    while True:
-        uses, misfits = _match(frames, conversations, pending)
-        kinds = [[name for name in kind if name not in examples] for kind in misfits]
-        if any(kinds):
-            examples |= dict.fromkeys(name for kind in kinds for name in kind[:quota])
-            frames = _generalise(conversations, list(examples))
-            quota, pending = 4 * quota, [name for kind in kinds for name in kind]
-        elif pending is names:
-            return frames, uses
+def _cover_with_threshold(
+    conversations: Conversations, min_count: int
+) -> tuple[Cover, dict[str, str]]:
+    """The frames, and the reason for each conversation that they leave out."""
+    found = cover(conversations, list(conversations))
+    reasons = dict.fromkeys(found.unfit, "not between two parties, or going on after a stop")
+    if min_count == 1:
+        reasons |= dict.fromkeys(found.strays, f"past the limit of {MAX_DETOURS} rare frames")
+    while rare := found.rare_frames(min_count):
+        kept = found.avoiding(rare)
+        if rare.isdisjoint(frame.name for frame in found.core):
+            detours = [frame for frame in found.detours if frame.name not in rare]
+            found = Cover(found.core, detours, {name: found.uses[name] for name in kept})
         else:
-            pending = names
-
-
-def _generalise(conversations: _Conversations, names: list[str]) -> list[_Frame]:
-    _, text = next(batches(conversations, names, float("inf")))
-    return [_Frame(*row) for row in call("mining", f"frames({text})", UNBOUNDED, _STACK)]
-
-
-def _match(
-    frames: list[_Frame], conversations: _Conversations, names: list[str]
-) -> tuple[_Uses, list[list[str]]]:
-    """The uses of those that conform, and the others, grouped by the way they go wrong."""
-    with tempfile.TemporaryDirectory() as folder:
-        draft = Path(folder, "mined.pl")
-        write_text(draft, _LIBRARY + "\n".join(frame.clause for frame in frames))
-        program = Program(draft)
-    uses: _Uses = {}
-    misfits = defaultdict(list)
-    courses: dict[tuple[str, ...], tuple[str, ...]] = {}  # shared, as most conversations are alike
-    for batch, text in batches(conversations, names):
-        replies = call("mining", f"uses({program.module},{text})", UNBOUNDED, _STACK)
-        for name, reply in zip(batch, replies, strict=True):
-            if isinstance(reply, int):
-                misfits[reply].append(name)
-            else:
-                uses[name] = courses.setdefault(tuple(reply), tuple(reply))
-    return uses, list(misfits.values())
-
-
-def _counts(uses: _Uses) -> Counter[str]:
-    return Counter(frame for course in uses.values() for frame in course)
+            found = cover(conversations, kept)
+    # What is left may be general enough for some of the conversations that were set aside.
+    found.match(conversations, [name for name in conversations if name not in found.uses])
+    seldom = f"a variant with fewer than {min_count:,} conversations"
+    return found, {
+        name: reasons.get(name, seldom) for name in conversations if name not in found.uses
+    }
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _file_text(
-    frames: list[_Frame], counts: Counter[str], total: int, reasons: Counter[str]
-) -> str:
+def _file_text(found: Cover, reasons: Counter[str]) -> str:
+    total, counts = len(found.uses), found.counts()
     lines = [f"% Mined from {_count(total, 'conversation')}. A and B are the two parties."]
-    lines += [f"% Left out {number:,} more: {reason}." for reason, number in reasons.items()]
-    lines.append(_LIBRARY)
-    for frame in frames:
+    lines += [f"% Left out: {_count(number, 'conversation')} ({reason})." for reason, number in reasons.items()]
+    lines.append(LIBRARY)
+    for frame in found.frames:
         count = counts[frame.name]
-        mark = ", rare" if count < _RARE_SHARE * total or count <= 1 < total else ""
+        mark = ", rare" if count < RARE_SHARE * total or count <= 1 < total else ""
         lines += [f"% {_count(count, 'conversation')} ({count / total:.1%}){mark}", frame.clause, ""]
-    if any("private(may_say(" in frame.clause for frame in frames):
+    if any("private(may_say(" in frame.clause for frame in found.frames):
         lines.append(_CHOICES)
     return "\n".join(lines)

@@ -1,0 +1,178 @@
+:- module(inffra_mining_variants,
+          [ variant_drafts/3            % +Module, +Conversations, -Drafts
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(occurs)).
+:- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
+:- use_module(library(terms)).
+:- use_module('../conformance').
+:- use_module('../frames').
+:- use_module('../matching').
+:- use_module('../steps').
+:- use_module(parts).
+
+/** <module> Frames for the conversations that stray
+
+A real log holds slips. Merged into the automaton, each would add ways through the whole protocol. So
+a conversation that strays from mined frames gets a detour instead: one frame from the last situation
+before the wrong step to the first place where the conversation is back on course. The other frames
+stay as they are, and their owner can delete the detour.
+*/
+
+%!  variant_drafts(+Module, +Conversations, -Drafts) is det.
+%
+%   Drafts take Conversations past their first step that the frames of Module lack. The most used
+%   comes first. Their places are the names of Module's situations.
+
+variant_drafts(Module, Conversations, Drafts) :-
+    prefix_position(Module, [], Opening),
+    findall(Outline-Detour,
+            ( member(Steps, Conversations),
+              once(detour(Module, Opening, Steps, Detour)),
+              outline(Detour, Outline)
+            ),
+            Pairs),
+    grouped(Pairs, Groups),
+    findall(Constant, distinct(Constant, frame_constant(Module, Constant)), Keywords),
+    maplist(general_draft(Keywords), Groups, All),
+    sort(4, @>=, All, Drafts).
+
+detour(Module, Opening, Steps, draft(From, Own, To, 1)) :-
+    once(maplist(between_parties(Parties), Steps)),
+    verdict(Module, Opening, Steps, violation(Wrong, _)),
+    length(Steps, Length),
+    Before is min(Wrong, Length) - 1,
+    length(Sound, Before),
+    append(Sound, [Stray|Later], Steps),
+    foldl(last_situation(Module), Sound, Opening-opening-[], _-From-Since),
+    append(Middle, Rest, Later),
+    (   memberchk(Rest, [[], [stop(_, _)]])
+    ->  To = end
+    ;   findall(Step, limit(12, member(Step, Rest)), Ahead),
+        rejoins(Module, Parties, From, [Stray|Middle]-Since, Ahead, To)
+    ),
+    reverse(Since, Front),
+    append(Front, [Stray|Middle], Own).
+
+last_situation(Module, Step, Position0-From0-Since0, Position-From-Since) :-
+    follow(Module, Position0, Step, Position),
+    (   member(Cursor, Position),
+        frame_next(Module, Cursor, _, then(Situation), _)
+    ->  Situation =.. [Name|Arguments],
+        From-Since = at(Name, Arguments)-[]
+    ;   From-Since = From0-[Step|Since0]
+    ).
+
+%   The steps Ahead fit some situation. Each of its values is the latest known term that fits. One
+%   that they do not read keeps the value that it had, or is left open.
+
+rejoins(Module, Parties, From, Said, Ahead, at(Name, [A, B|Values])) :-
+    distinct(Name/Arity, ( frame_entry(Module, after(Entry), _, _), functor(Entry, Name, Arity) )),
+    functor(Situation, Name, Arity),
+    Situation =.. [Name, A, B|Values],
+    ( Parties = A-B ; Parties = B-A ),
+    Fits = fits(Module, Situation, Ahead),
+    call(Fits),
+    (   From = at(Name, [_, _|Old])
+    ->  true
+    ;   same_length(Values, Old)
+    ),
+    maplist(recall_value(Fits, Said-From), Old, Values).
+
+recall_value(Fits, Known, Old, Value) :-
+    (   Value = Old,
+        nonvar(Old),
+        call(Fits)
+    ->  true
+    ;   \+ ( Value = unread(unread), call(Fits) ),
+        sub_term(Value, Known),
+        call(Fits)
+    ->  true
+    ;   true
+    ).
+
+fits(Module, Situation, Ahead) :-
+    findall(at(Frame, 0, Variables),
+            frame_entry(Module, after(Situation), Frame, Variables),
+            Position),
+    verdict(Module, Position, Ahead, Verdict),
+    (   Verdict = violation(Wrong, _)
+    ->  Wrong > 12
+    ;   true
+    ).
+
+%   Detours with the same outline differ only in their values.
+
+outline(draft(From, Steps, To, _), Outline) :-
+    Steps = [First|_],
+    step_sender(First, Lead),
+    maplist(part_outline(Lead), [From, To|Steps], Outline).
+
+part_outline(Lead, Part, Outline) :-
+    (   atom(Part)
+    ->  Outline = Part
+    ;   (   Part = at(Name, [Party|_])
+        ->  Kind = Name
+        ;   functor(Part, Name, Arity),
+            step_sender(Part, Party),
+            Kind = Name/Arity
+        ),
+        (   Party == Lead
+        ->  Outline = Kind-same
+        ;   Outline = Kind-other
+        )
+    ).
+
+frame_constant(Module, Constant) :-
+    frame_steps(Module, _, _, Steps),
+    member(Step, Steps),
+    step_content(Step, Content),
+    sub_term(Constant, Content),
+    atomic(Constant).
+
+%   Anti-unify the detours. They are few, so what they have in common still becomes a variable,
+%   unless it is a keyword of the other frames.
+
+general_draft(Keywords, _-Detours, draft(From, Steps, To, Count)) :-
+    Detours = [First|Others],
+    foldl(term_subsumer, Others, First, draft(From0, Steps0, To0, _)),
+    length(Detours, Count),
+    lifted_situation(From0, From, [], Given),
+    foldl(lifted_step(Keywords), Steps0, Steps, Given, Said),
+    (   To0 = at(Name, Passed0)
+    ->  foldl(lifted(Keywords), Passed0, Passed, Said, _),
+        To = at(Name, Passed)
+    ;   To = end
+    ).
+
+lifted_situation(opening, opening) -->
+    [].
+lifted_situation(at(Name, Values), at(Name, Variables)) -->
+    { same_length(Values, Variables),
+      pairs_keys_values(Pairs, Values, Variables)
+    },
+    append(Pairs).
+
+lifted_step(Keywords, Step0, Step, Map0, Map) :-
+    step_parts(Step0, Sender0, Receiver0, Body0),
+    foldl(lifted([]), [Sender0, Receiver0], [Sender, Receiver], Map0, Map1),
+    lifted_arguments(Keywords, Body0, Body, Map1, Map),
+    step_parts(Step, Sender, Receiver, Body).
+
+lifted(Keywords, Term, Lifted, Map0, Map) :-
+    (   member(Known-Variable, Map0),
+        Known == Term
+    ->  Lifted-Map = Variable-Map0
+    ;   compound(Term)
+    ->  lifted_arguments(Keywords, Term, Lifted, Map0, Map)
+    ;   variable_in([[]|Keywords], Term)
+    ->  Lifted-Map = Term-Map0
+    ;   Map = [Term-Lifted|Map0]
+    ).
+
+lifted_arguments(Keywords, Term, Lifted, Map0, Map) :-
+    compound_name_arguments(Term, Name, Arguments0),
+    foldl(lifted(Keywords), Arguments0, Arguments, Map0, Map),
+    compound_name_arguments(Lifted, Name, Arguments).

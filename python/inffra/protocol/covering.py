@@ -1,0 +1,126 @@
+"""Find frames that cover the conversations of a log, however large and untidy it is.
+
+Prolog generalises from a sample. The whole log is then matched against the result, which counts
+each frame's use, and the conversations that stray get detours.
+"""
+
+import random
+import tempfile
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from inffra.files import write_text
+from inffra.protocol.logs import batches
+from inffra.reasoner import UNBOUNDED, Program, call
+
+LIBRARY = ":- use_module(library(inffra)).\n"
+RARE_SHARE = 0.01
+MAX_DETOURS = 100
+_SAMPLE_STEPS = 15_000
+_STACK = 512 * 2**20
+
+Conversations = Mapping[str, Sequence[str]]
+
+
+class Frame(NamedTuple):
+    name: str
+    clause: str
+
+
+@dataclass
+class Cover:
+    """Frames, and what becomes of each conversation under them."""
+
+    core: list[Frame]
+    detours: list[Frame] = field(default_factory=list)
+    uses: dict[str, tuple[str, ...]] = field(default_factory=dict)  # frames, by conversation
+    strays: list[str] = field(default_factory=list)
+    unfit: list[str] = field(default_factory=list)  # no frames at all could fit these
+
+    @property
+    def frames(self) -> list[Frame]:
+        return self.core + self.detours
+
+    def length(self) -> int:
+        return sum(len(frame.clause) for frame in self.frames)
+
+    def counts(self) -> Counter[str]:
+        """The number of conversations that use each frame."""
+        return Counter(frame for course in self.uses.values() for frame in course)
+
+    def rare_frames(self, min_count: float) -> set[str]:
+        return {frame for frame, count in self.counts().items() if count < min_count}
+
+    def avoiding(self, frames: set[str]) -> list[str]:
+        """The conforming conversations that use none of `frames`."""
+        return [name for name, course in self.uses.items() if frames.isdisjoint(course)]
+
+    def match(self, conversations: Conversations, names: Sequence[str]) -> None:
+        """Sort the named conversations into `uses`, `unfit` and a new list of `strays`."""
+        program = self._program()
+        self.strays = []
+        courses: dict[tuple[str, ...], tuple[str, ...]] = {}  # shared, as most are alike
+        for batch, text in batches(conversations, names):
+            for name, reply in zip(batch, _ask(f"uses({program.module},{text})"), strict=True):
+                if isinstance(reply, str):
+                    (self.strays if reply == "strays" else self.unfit).append(name)
+                else:
+                    self.uses[name] = courses.setdefault(tuple(reply), tuple(reply))
+
+    def add_detours(self, conversations: Conversations) -> None:
+        """Add frames until no conversation strays, or there are MAX_DETOURS of them."""
+        while self.strays and len(self.detours) < MAX_DETOURS:
+            program = self._program()
+            rows = _ask(f"variants({program.module},{_sample(conversations, self.strays)[1]})")
+            self.detours += [Frame(*row) for row in rows[: MAX_DETOURS - len(self.detours)]]
+            self.match(conversations, self.strays)
+        counts = self.counts()
+        self.detours = [frame for frame in self.detours if counts[frame.name]]
+
+    def _program(self) -> Program:
+        with tempfile.TemporaryDirectory() as folder:
+            draft = Path(folder, "mined.pl")
+            clauses = "\n".join(frame.clause for frame in self.frames)
+            write_text(draft, f"{LIBRARY}{clauses}\n")
+            return Program(draft, strict=False)
+
+
+def cover(conversations: Conversations, names: Sequence[str]) -> Cover:
+    """Frames for the named conversations.
+
+    The rare variants of a sample may be part of the protocol, or slips that would blur it. Both
+    readings are tried, and the second is taken if it makes a clearly shorter file.
+    """
+    examples, _ = _sample(conversations, names)
+    whole = usual = _generalise(conversations, examples)
+    while rare := usual.rare_frames(max(2, RARE_SHARE * len(examples))):
+        kept = usual.avoiding(rare)
+        if 2 * len(kept) < len(examples):
+            break
+        usual = _generalise(conversations, kept)
+    if usual is not whole:
+        usual.match(conversations, examples)
+        usual.add_detours(conversations)
+    result = Cover((usual if usual.length() < 0.9 * whole.length() else whole).core)
+    result.match(conversations, names)
+    result.add_detours(conversations)
+    return result
+
+
+def _generalise(conversations: Conversations, names: Sequence[str]) -> Cover:
+    result = Cover([Frame(*row) for row in _ask(f"frames({_sample(conversations, names)[1]})")])
+    result.match(conversations, names)
+    return result
+
+
+def _sample(conversations: Conversations, names: Sequence[str]) -> tuple[list[str], str]:
+    """Some of the named conversations, the same whatever their order."""
+    shuffled = random.Random(0).sample(sorted(names), len(names))
+    return next(batches(conversations, shuffled, _SAMPLE_STEPS), ([], "[]"))
+
+
+def _ask(goal: str) -> Any:
+    return call("mining", goal, UNBOUNDED, _STACK)
