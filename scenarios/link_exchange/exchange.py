@@ -9,7 +9,7 @@ from inffra.simulation.world import Trial
 
 from .kernel import WORTHWHILE, Kernel
 from .negotiator import Negotiator
-from .network import Network
+from .network import LEVELS, Network
 from .ring import PROFILE, Change, Ring
 from .settings import Settings
 
@@ -54,6 +54,7 @@ class Exchange:
                 if self.cheats[site]:
                     given["desirability"] = "remaining"
                 negotiator = Negotiator(kernel, self.ratings[site], ring, trial.folder, **given)
+                negotiator.shirks = self.cheats[site] and settings.cheating == "always"
                 self.negotiators.append(negotiator)
         self._round = 0
         self._idle: dict[int, None] = {}
@@ -93,7 +94,8 @@ class Exchange:
         self.kernels[goal.site].see(site)
         if kernel.gain(goal) <= WORTHWHILE:  # It had been planning on stale links.
             return None
-        action = self._ring.action(goal, self.network.rows[goal.site])
+        linked = self.network.rows[goal.site][goal.number // LEVELS] > 0
+        action = self._ring.action(goal, linked)
         meeting = Meeting([], [])
         (self._negotiate if self.negotiators else self._ask)(meeting, site, goal, action)
         if goal not in meeting.changes:
@@ -117,7 +119,7 @@ class Exchange:
         def on_step(step: Step) -> None:
             if step.performative == "do":
                 hearer = goal.site if step.sender == opener.agent.name else site
-                change = self._ring.change(step)
+                change = self._ring.steps[step]
                 self.negotiators[hearer].gained = self.kernels[hearer].gain(change)
             self._happen(meeting, parties, step)
 
@@ -134,7 +136,7 @@ class Exchange:
     def _happen(self, meeting: Meeting, parties: tuple[int, int], step: Step) -> None:
         meeting.steps.append(step)
         if step.performative == "do":
-            change = self._ring.change(step)
+            change = self._ring.steps[step]
             meeting.changes.append(change)
             self.network.apply(*change)
             for party in parties:

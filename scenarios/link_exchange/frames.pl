@@ -7,5 +7,5 @@ frame(counter, [request(A,B,X), {can(B,Y), Y \== X}, propose(B,A,Y), accept(A,B,
 frame(swap,    [request(A,B,X), prop_also(B,A,Y), accept(A,B,Y), do(B,X), do(A,Y)]).
 
 frame(refuse,         [request(A,B,X), reject(B,A,X)]).
-frame(refuse_counter, [request(A,B,_X), propose(B,A,Y), reject(A,B,Y)]).
-frame(refuse_swap,    [request(A,B,_X), prop_also(B,A,Y), reject(A,B,Y)]).
+frame(refuse_counter, [request(A,B,_), propose(B,A,Y), reject(A,B,Y)]).
+frame(refuse_swap,    [request(A,B,_), prop_also(B,A,Y), reject(A,B,Y)]).

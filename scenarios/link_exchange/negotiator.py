@@ -17,6 +17,8 @@ FILES = ("frames.pl", "actions.pl", "abstraction.pl")
 
 
 class Negotiator:
+    """Its agent knows the site's own opinions, and the links that it has been briefed on."""
+
     def __init__(
         self, kernel: Kernel, ratings: Indices, ring: Ring, folder: Path, **settings: Any
     ) -> None:
@@ -26,6 +28,8 @@ class Negotiator:
         """The links of each contact, as the agent's knowledge has them."""
         self.gained = 0.0
         """What the action that the agent is about to hear of has brought."""
+        self.shirks = False
+        """When it is its turn to act, it does so only if that action itself pays."""
 
         site = kernel.contacts[0]
         files = [folder / name for name in FILES]
@@ -68,10 +72,13 @@ class Negotiator:
             changes = list(map(self._changes, actions.values()))
             for column, gains in zip(actions, self._kernel.values(changes), strict=True):
                 values[:, column] = gains
+            if self.shirks and 0 in actions and changes[0][0] == self._kernel.contacts[0]:
+                values[:, 1:] = 0
         return values
 
     def _changes(self, steps: list[str]) -> Changes:
-        first = self._ring.change(steps[0])
+        first = self._ring.steps[steps[0]]
         if len(steps) == 1:
             return first
-        return first.site, np.array([self._ring.change(step).number for step in steps])
+        known = self._ring.steps
+        return first.site, np.array([known[step].number for step in steps])

@@ -1,12 +1,13 @@
 """Who knows whom, and the Prolog words for sites, links and changes."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from inffra import InffraError, Step, Term
+from inffra import InffraError
 
-from .network import LEVELS, NEUTRAL, Indices, Row
+from .network import LEVELS, NEUTRAL, Indices
 
 PROFILE = (3, 2, 1, 1, 0, -1, -1, -2, -3)
 """The private ratings that every site gives its acquaintances, in an order drawn once a run."""
@@ -17,6 +18,17 @@ class Change(NamedTuple):
 
     site: int
     number: int
+
+
+class _Steps(dict[str, Change]):
+    """The change that each `do` step makes."""
+
+    def __missing__(self, step: str) -> Change:
+        raise InffraError(
+            f"{step} is not possible in this world. A site can add(Site,Target,Rating), "
+            f"modify(Site,Target,Rating) and delete(Site,Target), for its own links to its "
+            f"acquaintances, with ratings -3..3"
+        )
 
 
 class Ring:
@@ -41,11 +53,11 @@ class Ring:
         self.local_targets: Indices = place[self.targets[around]]
         """The acquaintances of each contact, as places in the neighbourhood."""
 
-        self._links = {
-            (self.names[site], self.names[target]): (site, slot)
-            for (site, slot), target in np.ndenumerate(self.targets)
-        }
-        self._changes: dict[str, Change] = {}
+        self.steps = _Steps()
+        for site, number in product(range(size), range(self.changes)):
+            change = Change(site, number)
+            for linked in False, True:
+                self.steps[f"do({self.names[site]},{self.action(change, linked)})"] = change
 
     def pair(self, site: int, slot: int) -> str:
         """The two ends of a link, as Prolog arguments."""
@@ -54,39 +66,10 @@ class Ring:
     def link(self, site: int, slot: int, level: int) -> str:
         return f"link({self.pair(site, slot)},{level - NEUTRAL})"
 
-    def action(self, change: Change, row: Row) -> str:
-        """The action that makes `change` for a site whose links are `row`."""
+    def action(self, change: Change, linked: bool) -> str:
+        """The action that makes `change`, where there is a link already or there is none."""
         slot, level = divmod(change.number, LEVELS)
         pair = self.pair(change.site, slot)
         if not level:
             return f"delete({pair})"
-        return f"{'modify' if row[slot] else 'add'}({pair},{level - NEUTRAL})"
-
-    def change(self, text: str) -> Change:
-        """The change that a `do` step makes."""
-        if text not in self._changes:
-            step = Step(text)
-            assert step.content
-            self._changes[text] = self._read(step.sender, step.content)
-        return self._changes[text]
-
-    def _read(self, actor: str, action: Term) -> Change:
-        match action.name, action.args:
-            case "delete", (source, target):
-                level = 0
-            case "add" | "modify", (source, target, rating) if rating in _RATINGS:
-                level = int(rating) + NEUTRAL
-            case _:
-                raise InffraError(
-                    f"{action} is no action of this world. It has add(Site,Target,Rating), "
-                    f"modify(Site,Target,Rating) and delete(Site,Target), with ratings -3..3"
-                )
-        if source != actor or (source, target) not in self._links:
-            raise InffraError(
-                f"{actor} cannot {action}: a site changes only its own links to its acquaintances"
-            )
-        site, slot = self._links[source, target]
-        return Change(site, slot * LEVELS + level)
-
-
-_RATINGS = {str(level - NEUTRAL) for level in range(1, LEVELS)}
+        return f"{'modify' if linked else 'add'}({pair},{level - NEUTRAL})"

@@ -15,7 +15,10 @@ class Settings(Strict):
     )
     sites: int = Field(10, ge=2, le=5000, description="The number of sites")
     rounds: int = Field(300, ge=1, description="In each, every site may act, and make a request")
-    cheaters: int = Field(0, ge=0, description="Sites that break off a deal once they are paid")
+    cheaters: int = Field(0, ge=0, description="How many sites break their deals")
+    cheating: Annotated[Literal["always", "once_paid"], _lower] = Field(
+        "always", description="Cheaters skip every action that costs them, or only once paid"
+    )
     view: Annotated[Literal["full", "partial"], _lower] = Field(
         "full", description="With partial, a site knows another's links as of their last contact"
     )

@@ -277,10 +277,14 @@ def test_transcripts_conform_to_the_frames(tmp_path, settings):
     assert {"utilities.png", "cheaters.png"} <= {path.name for path in tmp_path.iterdir()}
 
 
-def test_only_cheaters_swindle():
-    with world("greedy", cheaters=3) as sites:
-        swindlers = {meeting.steps[-1].sender for meeting in play(sites, 5) if meeting.swindle}
-        assert swindlers == {f"s{site}" for site in np.flatnonzero(sites.cheats)}
+@pytest.mark.parametrize("cheating", ["always", "once_paid"])
+def test_only_cheaters_break_deals(cheating):
+    with world("greedy", cheaters=3, cheating=cheating) as sites:
+        broken = [each for each in play(sites, 6) if each.steps[-1].performative == "stop"]
+        cheaters = {f"s{site}" for site in np.flatnonzero(sites.cheats)}
+    assert {meeting.steps[-1].sender for meeting in broken} == cheaters
+    assert all(meeting.swindle == bool(meeting.changes) for meeting in broken)
+    assert all(meeting.swindle for meeting in broken) == (cheating == "once_paid")
 
 
 def test_bdi_sites_settle_below_both_lines_and_frames_take_sites_above_them():
@@ -309,19 +313,12 @@ def test_bad_settings(settings, message):
         run(**settings)
 
 
-@pytest.mark.parametrize(
-    ("action", "message"),
-    [
-        ("praise(Site)", r"praise\(s\d\) is no action of this world"),
-        ("add(Site,s0,9)", "with ratings -3..3"),
-        ("add(Site,Site,1)", "only its own links to its acquaintances"),
-    ],
-)
-def test_an_action_that_the_world_lacks_is_named(tmp_path, action, message):
+@pytest.mark.parametrize("action", ["praise(Site)", "add(Site,s0,9)", "add(Site,Site,1)"])
+def test_an_action_that_the_world_lacks_is_named(tmp_path, action):
     folder = shutil.copytree(SCENARIO.folder, tmp_path / "mine")
     with (folder / "actions.pl").open("a") as file:
         file.write(f"action(Site, {action}, [], []).\n")
-    with pytest.raises(InffraError, match=message):
+    with pytest.raises(InffraError, match=r"do\(s\d,.*\) is not possible in this world"):
         run(folder, arms=["greedy"], rounds=1)
 
 
