@@ -33,7 +33,8 @@ def ann(prolog):
     return Agent("ann", prolog(ERRAND, WORLD))
 
 
-def test_a_log_teaches_what_living_it_would(ann, prolog):
+def test_a_log_teaches_what_living_it_would(prolog):
+    ann = Agent("ann", prolog(ERRAND, WORLD), choice="greedy")
     answers = iter([True, False, True, True, False, True])
     lived = [converse(ann, worker("bob", lambda job: next(answers))).steps for _ in range(6)]
     reader = Agent("ann", prolog(ERRAND, WORLD))

@@ -1,5 +1,7 @@
 """What a peer sends is data, and past a limit comes a clear error."""
 
+from contextlib import suppress
+
 import pytest
 
 from agent.bad_messages import GOALS, SHOP, SUMS, bad_messages, fends_off, sells
@@ -65,6 +67,54 @@ def test_a_sum_in_a_message_is_never_computed(prolog, use):
     bob = Agent("bob", prolog(use))
     assert [text for text in SUMS if not fends_off(bob, f"bid(ann,bob,{text})")] == []
     assert bob.hear("bid(ann,bob,4)")[0].performative != "stop"
+
+
+def test_a_sum_that_an_effect_has_stored_is_not_computed_later(prolog):
+    path = prolog("""
+        :- dynamic bid/1.
+        frame(note,  [bid(A,B,P), do(B,note(P)), noted(B,A)]).
+        frame(check, [ask(A,B), {bid(P), P > 3}, enough(B,A)]).
+        action(_, note(P), [], [+bid(P)]).
+    """)
+    bob = Agent("bob", path)
+    fends_off(bob, "bid(ann,bob,2+7)")
+    assert fends_off(bob, "ask(ann,bob)")
+
+
+def test_a_sum_in_an_observed_action_is_not_computed(prolog):
+    path = prolog("""
+        :- dynamic paid/1.
+        frame(f, [hi(_,_)]).
+        action(_, pay(P), [Sum is P], [+paid(Sum)]).
+    """)
+    bob = Agent("bob", path)
+    with suppress(InffraError):
+        bob.observe("do(ann,pay(2+7))")
+    assert bob.query("paid(X)") == []
+
+
+@pytest.mark.parametrize("price", ["cheap", "9^9^9", "1.0e308"])
+def test_a_stored_case_cannot_spoil_later_encounters(prolog, price):
+    path = prolog("""
+        frame(quote,             [ask(A,B), price(B,A,P), then(quoted(A,B,P))]).
+        frame(sell, quoted(A,B,P), [firm(B,A), {P > 3}, deal(A,B,P)]).
+        utility(ann, deal(_,_,P), P).
+    """)
+    ann = Agent("ann", path, choice="greedy")
+    for last in ["stop(bob,ann)", "firm(bob,ann)"] * 2:
+        with suppress(InffraError):
+            ann.open("bob"), ann.hear(f"price(bob,ann,{price})"), ann.hear(last)
+    assert ann.open("cy") == ["ask(ann,cy)"]
+    assert ann.hear("price(cy,ann,5)") + ann.hear("firm(cy,ann)") == ["deal(ann,cy,5)"]
+
+
+def test_a_huge_number_from_a_peer_does_not_spoil_the_learner(prolog, tmp_path):
+    path = prolog("frame(f, [pay(A,B,_), ok(B,A)]). utility(bob, pay(_,_,P), P).")
+    bob = Agent("bob", path)
+    for _ in range(3):
+        fends_off(bob, "pay(ann,bob,1.0e308)")
+    bob.save(tmp_path / "bob.pl")
+    assert Agent("bob", path, memory=tmp_path / "bob.pl").hear("pay(cy,bob,1)") == ["ok(bob,cy)"]
 
 
 def test_a_sum_is_ordinary_content_where_nothing_computes_it(prolog):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from inffra.learning import boltzmann
 from inffra.learning.smdp import OptionLearner
 
 GAMMA = 0.8
@@ -49,9 +48,7 @@ def test_it_converges_to_q_star():
     learner, random = OptionLearner(GAMMA), np.random.default_rng(0)
     state = "home"
     for _ in range(60_000):
-        options = list(SMDP[state])
-        scores = [value(learner, state, option) for option in options]
-        option = options[boltzmann.choose(scores, 5.0, random)]
+        option = list(SMDP[state])[random.integers(2)]
         outcomes = SMDP[state][option]
         _, after, duration, reward = outcomes[int(random.random() >= outcomes[0][0])]
         best = max(value(learner, after, each) for each in SMDP[after]) if after else 0.0

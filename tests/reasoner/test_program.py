@@ -86,6 +86,13 @@ def test_a_file_may_bring_in_its_neighbour_for_each_program(prolog, directive):
     assert [values(program, "likes(X)") for program in programs] == [["zoë"], ["zoë"]]
 
 
+def test_frames_in_a_module_file_are_not_lost_in_silence(prolog):
+    path = prolog(GREET)
+    path.write_text(":- module(greetings, []).\n" + path.read_text())
+    program = Program(path, strict=False)
+    assert program.problems or values(program, "frame_match(X, [], _, _)") == ["greet"]
+
+
 def test_programs_of_one_file_do_not_share_facts(favours):
     one, other = Program(favours), Program(favours)
     one.query("retractall(has(bob, _))")
