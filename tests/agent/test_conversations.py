@@ -176,6 +176,24 @@ def test_either_side_may_end_a_subscription(subscribed, side, fact, last):
     assert leaver.finished() and other.finished()
 
 
+def test_converse_runs_a_subscription_until_the_news_is_out(prolog):
+    path = prolog(SUBSCRIBE)
+    ann, bob = Agent("ann", path), Agent("bob", path, choice="greedy")
+    bob.tell("news(rain)", "news(sun)", "closing")
+    steps = converse(ann, bob).steps
+    assert sorted(step.content for step in steps if step.performative == "inform") == [
+        "rain",
+        "sun",
+    ]
+    assert steps[-1] == "failure(bob,ann)"
+    assert ann.finished() and bob.finished()
+
+
+def test_stop_costs_as_much_as_any_message(prolog):
+    bob = Agent("bob", prolog(ERRAND, "job(mow)."), message_cost=0.5)
+    assert (bob.hear("sing(ann,bob)"), bob.earned()) == (["stop(bob,ann)"], -0.5)
+
+
 def test_silence_ends_an_encounter_where_a_longer_frame_still_matches(prolog):
     path = prolog("""
         frame(short, [ask(A,B), yes(B,A)]).

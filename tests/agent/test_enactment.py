@@ -127,3 +127,28 @@ def test_an_open_variable_ranges_over_its_stored_values(prolog):
 def test_an_offer_is_worth_what_would_follow_its_then(prolog):
     offers = utilities(Agent("ann", prolog(HAGGLE)).consider("bob"), "open")
     assert 0 < offers["1"] < offers["5"] < offers["9"] <= 9
+
+
+def test_past_a_then_the_agent_counts_on_its_own_best_sequel(prolog):
+    path = prolog("""
+        frame(order,             [{member(X, [1,2])}, order(A,B,X), then(got(A,B,X))]).
+        frame(keep, got(A,B,X), [keep(A,B,X)]).
+        frame(sell, got(A,B,X), [{member(Y, [3,4])}, sell(A,B,X-Y)]).
+        utility(ann, keep(_,_,X), Gain) :- Gain is 3 * X.
+        utility(ann, sell(_,_,_-Y), Y).
+    """)
+    seen = Agent("ann", path, gamma=0.5).consider("bob")
+    assert utilities(seen, "order") == approx({"1": 0.5 * 4, "2": 0.5 * 6})
+
+
+def test_the_learned_model_sums_over_the_places_where_the_encounter_can_end(prolog):
+    path = prolog("""
+        frame(buy, [pay(A,B), deliver(B,A), tip(A,B)]).
+        utility(ann, pay(_,_), -3). utility(ann, deliver(_,_), 10). utility(ann, tip(_,_), -1).
+    """)
+    ann = Agent("ann", path, gamma=0.9)
+    ann.learn_from({"cheated": ["pay(ann,bob)", "stop(bob,ann)"]})
+    choice = frame(ann.consider("bob"), "buy").choices[0]
+    chance = choice.predictions[0].probability
+    assert 0 < chance < 0.9
+    assert choice.expected_utility == approx(-3 + chance * (0.9 * 10 - 0.81))

@@ -71,18 +71,20 @@ def test_importing_the_package_does_not_start_prolog(process):
     assert process(code).stdout == "False\n"
 
 
-@pytest.mark.parametrize(
-    "environment, advice",
-    [({"PATH": "/nowhere"}, "swi-prolog"), ({"SWI_HOME_DIR": "/nowhere"}, "SWI_HOME_DIR")],
-    ids=["missing", "stale home"],
-)
-def test_an_engine_that_cannot_start_gets_one_message(process, favours, environment, advice):
-    done = process(START, favours, **environment)
-    # pyswip may still find a system-wide library, and then all is well.
-    if done.stdout != "bike\n":
-        assert done.returncode == 1
-        assert advice in done.stderr
-        assert len(done.stderr.splitlines()) == 1
+def test_a_missing_engine_gets_one_message(process, favours, tmp_path):
+    # pyswip finds a system-wide library whatever PATH says, unless it is told where to look.
+    (tmp_path / "boot.prc").touch()
+    done = process(START, favours, SWI_HOME_DIR=str(tmp_path), LIBSWIPL_PATH="/nowhere.so")
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert "apt install swi-prolog" in message
+
+
+def test_a_stale_home_gets_one_message(process, favours):
+    done = process(START, favours, SWI_HOME_DIR="/nowhere")
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert "SWI_HOME_DIR" in message
 
 
 def test_the_users_init_file_changes_nothing(process, favours, tmp_path):
