@@ -22,6 +22,7 @@ lists of those, which Prolog writes and Python reads without any conversion of o
 
 serve(Request, Reply) :-
     catch(answer(Request, Answer), Error, failure(Error, Answer)),
+    flush_output(user_output),
     format(string(Reply), "~W", [Answer, [quoted(true), character_escapes_unicode(true)]]).
 
 answer(Request, ["ok", Result]) :-
@@ -55,7 +56,11 @@ failure(Error, [Kind, Text]) :-
     ;   Problem = raised(Error)
     ),
     once(kind(Problem, Kind)),
-    message_text(error(inffra(Problem), _), Text).
+    message_text(error(inffra(Problem), _), Whole),
+    (   sub_string(Whole, 0, 600, _, Start)         % It may quote a peer's huge number.
+    ->  string_concat(Start, "...", Text)
+    ;   Text = Whole
+    ).
 
 kind(in_frame(_, Error),                  Kind)      :- kind(raised(Error), Kind).
 kind(raised(error(inffra(Problem), _)),   Kind)      :- kind(Problem, Kind).
@@ -64,6 +69,7 @@ kind(raised(error(resource_error(_), _)), "limit").
 kind(too_deep(_),                         "limit").
 kind(too_many_substitutions(_),           "limit").
 kind(unreadable(_, _),                    "message").
+kind(holds_sum(_),                        "message").
 kind(not_a_step(_),                       "message").
 kind(not_ground(_),                       "message").
 kind(not_dynamic(_),                      "message").

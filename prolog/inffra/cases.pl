@@ -25,6 +25,7 @@
 :- use_module(frames).
 :- use_module(matching).
 :- use_module(similarity).
+:- use_module(sums).
 
 /** <module> What a frame has stored: Theta, C, h_T and h_Theta
 
@@ -209,7 +210,8 @@ add_case(Module, Origin, Frame, Variables, Conditions, Count) :-
     ;   assertz(Module:'$case'(Frame, Variables, Conditions)),
         forall(( arg(Index, Variables, Value),
                  ground(Value),
-                 trie_insert(Counters, value(Frame, Index, Value), 0)
+                 trie_insert(Counters, value(Frame, Index, Value), 0),
+                 \+ holds_sum(Value)
                ),
                asserta(Module:'$value'(Frame, Index, Value)))
     ),

@@ -7,6 +7,7 @@
             lines/2                     % +Terms, -Text
           ]).
 :- use_module(library(lists)).
+:- use_module(enactments).
 :- use_module(features).
 :- use_module(frames).
 :- use_module(knowledge).
@@ -79,22 +80,28 @@ utility_column(View, Table, Index, Step, Values) :-
     (   view_wants(View, utility),
         \+ \+ clause(Module:utility(Self, Step, _), _)
     ->  findall(Value,
-                ( row_effects(Table, Index, Effects),
-                  supposing(Module, Effects, step_utility(Module, Self, Step, Value))
+                ( each_row(Table, Index, Module, Place),
+                  ( at_place(Place, step_utility(Module, Self, Step, Value)) -> true ; Value = 0 )
                 ),
                 Values)
     ;   Values = [0]
     ).
 
-%   Each row in turn, with the effects of the steps before number Index.
+%   Each row in turn, and the place just before its step number Index.
 
-row_effects(Row-Rows, Index, Effects) :-
-    Row = row(_, _, Outlooks, _),
+each_row(Row-Rows, Index, Module, place(Effects, Status, Module)) :-
+    Row = row(_, _, Outlooks, Status),
     length(Before, Index),
     append(Before, [Outlook|_], Pattern),
     outlook_effects(Outlook, Effects),
     member(Row, Rows),
     Outlooks = Pattern.
+
+at_place(place([], closed, _), Goal) :-
+    !,
+    call(Goal).
+at_place(place(Effects, Status, Module), Goal) :-
+    if_sound(Status, supposing(Module, Effects, Goal)).
 
 %!  evidence_column(+View, +Table, +Index:integer, +Cursor, -Evidence:list) is det.
 %
@@ -138,10 +145,8 @@ feature_lines(View, Table, Index, Prefix, Step, Text) :-
     view_self(View, Self),
     (   has_features(Module, Step)
     ->  findall(Feature,
-                ( row_effects(Table, Index, Effects),
-                  (   supposing(Module, Effects, step_feature(Module, Self, Prefix, Step, Feature))
-                  ;   true
-                  )
+                ( each_row(Table, Index, Module, Place),
+                  ( at_place(Place, step_feature(Module, Self, Prefix, Step, Feature)) ; true )
                 ),
                 Features),
         lines(Features, Text)

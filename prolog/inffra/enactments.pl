@@ -1,6 +1,7 @@
 :- module(inffra_enactments,
           [ cursor_plan/3,              % +View, +Cursor, -Plan
             enactments/6,               % +View, +Plan, +Origins, +Most, -Row, -Rows
+            if_sound/2,                 % +Status, :Goal
             row_groups/3                % +Rows, -Origins, -Sizes
           ]).
 :- use_module(library(apply)).
@@ -24,6 +25,8 @@ values of the free variables.  Past a `then`, Origin is the number of the row th
 from, and Shared holds the values of that one.  Outlooks are those of possible/6.  Status is
 `closed`, `recalled` if an open variable took its value from a case, or `open` if one has none.
 */
+
+:- meta_predicate if_sound(+, 0).
 
 %!  cursor_plan(+View, +Cursor, -Plan) is det.
 %
@@ -86,7 +89,7 @@ indexed(Variables, Variable, Index-Variable) :-
 %   Rows are the first Most ways to carry out Plan from each origin, sorted by origin and then by
 %   the agent's own choice.  Each is an instance of Row, which shares its variables with Plan.
 %   Origins is `now(Outlook)`, or `after(Shared, List)` where List has `origin(Number, Instance,
-%   Outlook)` and each Instance instantiates the list Shared.
+%   Outlook, Status)` and each Instance instantiates the list Shared.
 
 enactments(View, plan(Frame, Items, Steps, Turns, Mine, Peers, Ending), Origins, Most, Row, Rows) :-
     view_module(View, Module),
@@ -107,21 +110,25 @@ enactments(View, plan(Frame, Items, Steps, Turns, Mine, Peers, Ending), Origins,
     exclude(within(Taken), Peers, Unknown),
     Search = enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown),
     Row = row(choice(Number, Own, Others), Shared, Outlooks, Status),
-    (   Origins = after(_, [origin(_, _, Outlook)|List]),
+    (   Origins = after(_, [origin(_, _, Outlook, closed)|List]),
         exclude(subsumes_term(say(_)), Items, Searched),
         term_variables(Searched-Unknown, Used),
-        \+ ( member(Variable, Given), variable_in(Used, Variable) ),
-        \+ ( member(Variable, Shared), nonvar(Variable) ),
-        \+ ( member(origin(_, _, Other), List), Other \== Outlook )
+        \+ ( member(Variable, Shared), ( nonvar(Variable) ; variable_in(Used, Variable) ) ),
+        \+ ( member(origin(_, _, Other, Source), List), Other-Source \== Outlook-closed )
     ->  % What comes next is the same after every origin, so one search serves them all.
         Way = Own-Others-Outlooks-Status,
         findall(Way, limit(Most, call(Search, Outlook, Outlooks, Status)), Ways),
-        findall(Row, ( origin(Origins, Number, _), member(Way, Ways) ), Found)
-    ;   Open == []
-    ->  findall(Row, ( origin(Origins, Number, From), once(call(Search, From, Outlooks, Status)) ),
-                Found)
+        findall(Row, ( origin(Origins, Number, _, _), member(Way, Ways) ), Found)
     ;   findall(Row,
-                ( origin(Origins, Number, From), limit(Most, call(Search, From, Outlooks, Status)) ),
+                ( origin(Origins, Number, From, Source),
+                  (   Source == recalled
+                  ->  Status = recalled,
+                      if_sound(Source, limit(Most, call(Search, From, Outlooks, _)))
+                  ;   Open == []
+                  ->  once(call(Search, From, Outlooks, Status))
+                  ;   limit(Most, call(Search, From, Outlooks, Status))
+                  )
+                ),
                 Found)
     ),
     within_limit(View, Found),
@@ -131,9 +138,24 @@ within(Variables, Term) :-
     term_variables(Variables-Term, All),
     same_length(Variables, All).
 
-origin(now(Outlook), 0, Outlook).
-origin(after(Shared, List), Number, Outlook) :-
-    member(origin(Number, Shared, Outlook), List).
+origin(now(Outlook), 0, Outlook, closed).
+origin(after(Shared, List), Number, Outlook, Status) :-
+    member(origin(Number, Shared, Outlook, Status), List).
+
+%!  if_sound(+Status, :Goal) is nondet.
+%
+%   Call Goal on a row with Status.  A value that some peer once sent may be of no use here.  That
+%   is no error of the agent's, so Goal then fails.
+
+if_sound(recalled, Goal) :-
+    !,
+    catch(Goal, error(Cause, Context),
+          (   \+ memberchk(Cause, [type_error(_, _), domain_error(_, _), evaluation_error(_),
+                                   inffra(not_a_utility(_, _))])
+          ->  throw(error(Cause, Context))
+          )).
+if_sound(_, Goal) :-
+    call(Goal).
 
 enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown, From, Outlooks, Status) :-
     possible(Items, Module, Self, Open, From, First),
@@ -142,8 +164,7 @@ enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown, From, Outlook
     ->  Outlooks = First,
         Status = closed
     ;   recall(Unknown, Module, Frame),
-        % A value that some peer once sent may be of no use here, and that is no error of ours.
-        catch(possible(Items, Module, Self, Open, From, Outlooks), error(type_error(_, _), _), fail)
+        if_sound(recalled, possible(Items, Module, Self, Open, From, Outlooks))
     *-> Status = recalled
     ;   Outlooks = First,
         Status = open

@@ -75,7 +75,7 @@ frame_clause(frame(Frame, Trajectory), Frame, opens, Trajectory).
 frame_clause(frame(Frame, Situation, Trajectory), Frame, after(Situation), Trajectory).
 
 %   A malformed frame is left out, but its source is kept for the checker.
-expand(Clause, ['$source'(Clause, Names, File:Line)|Kept]) :-
+expand(Clause, [Source|Kept]) :-
     callable(Clause),
     frame_module(Module),
     clause_head(Clause, Head),
@@ -84,7 +84,8 @@ expand(Clause, ['$source'(Clause, Names, File:Line)|Kept]) :-
     frame_clause(Clause, _, _, _),
     prolog_load_context(variable_names, Names),
     source_location(File, Line),
-    declare_open(Module, '$source'(_, _, _)),
+    copy_term('$source'(Clause, Names, File:Line), Source),
+    declare_open(Module, Source),
     findall(error(inffra(Problem), _), malformed(Clause, Names, Problem), Errors),
     (   Errors == []
     ->  Kept = [Clause]

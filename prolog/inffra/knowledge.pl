@@ -270,7 +270,7 @@ step_utility(Module, Agent, Step, Value) :-
 sum_parts([], _, Sum, Sum).
 sum_parts([Part|Parts], Step, Sum0, Sum) :-
     (   number(Part),
-        abs(Part) < inf
+        abs(Part) < 1e100
     ->  ( integer(Part) -> Sum1 is Sum0 + Part ; Sum1 is Sum0 + float(Part) ),
         sum_parts(Parts, Step, Sum1, Sum)
     ;   raise(not_a_utility(Step, Part))

@@ -98,7 +98,13 @@ unload_program(Module) :-
 
 :- multifile
     user:message_hook/3,
-    user:prolog_load_file/2.
+    user:prolog_load_file/2,
+    user:term_expansion/2.
+
+user:term_expansion((:- module(_, _)), _) :-
+    prolog_load_context(source, Identity),
+    loaded(_, _, Identity),
+    raise(module_file).
 
 user:message_hook(Message, Kind, _) :-
     loading(_),

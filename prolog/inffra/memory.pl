@@ -40,9 +40,9 @@ memory_shape(q(any, atom, number, nonneg)).
 memory_shape(visits(any, nonneg)).
 memory_shape(later(any, number)).
 memory_shape(rewards(between(0.0, inf), nonneg)).
-memory_shape(weight(oneof([going_on, others]), string, ground, ground, number, between(0.0, inf))).
+memory_shape(weight(oneof([going_on, others]), string, context, ground, number, between(0.0, inf))).
 memory_shape(went_on(string, atom, list, between(0.0, inf), between(0.0, inf))).
-memory_shape(random_state(nonneg, nonneg)).
+memory_shape(random_state(between(0, inf), between(0, inf))).
 
 well_formed(aside(_, Fact)) :-
     !,
@@ -53,12 +53,21 @@ well_formed(Fact) :-
     compound_name_arguments(Fact, Name, Arguments),
     memory_shape(Shape),
     compound_name_arguments(Shape, Name, Types),
-    maplist(has_finite_type, Types, Arguments),
+    maplist(has_type, Types, Arguments),
     !.
 
-has_finite_type(Type, Value) :-
+has_type(context, Context) :-
+    !,
+    ground(Context),
+    ( Context = all ; Context = peer(Peer), atom(Peer) ; Context = move(Move), integer(Move) ).
+has_type(Type, Value) :-
     is_of_type(Type, Value),
-    \+ ( Type \== any, Type \== ground, float(Value), \+ abs(Value) < inf ).
+    ( memberchk(Type, [any, ground, list, between(0, inf)]) -> true ; \+ huge(Value) ).
+
+huge(Value) :-
+    ( Number = Value ; is_list(Value), member(Number, Value) ),
+    number(Number),
+    \+ abs(Number) < 1e200.
 
 		 /*******************************
 		 *            READING           *
@@ -211,7 +220,8 @@ memory_fact(Module, Change) :-
     difference(Initial, Current, Changes),
     member(Change, Changes).
 memory_fact(Module, counts(Frame, Counts)) :-
-    remembered_counts(Module, Frame, Counts).
+    remembered_counts(Module, Frame, Counts),
+    Counts \= [0|_].
 memory_fact(Module, stored(Frame, Entry, Steps, Count)) :-
     remembered_case(Module, Frame, Entry, Steps, Count).
 memory_fact(Module, aside(Pattern, Fact)) :-

@@ -45,6 +45,10 @@ problem(not_a_step(Text)) -->
        or do(Agent,Action), with atoms for the parties' ].
 problem(not_ground(Text)) -->
     excerpt(Text), [ ' holds a variable. Quote a name that starts with a capital letter' ].
+problem(holds_sum(Step)) -->
+    term(Step), [ ' holds arithmetic that would be computed. Send its result instead' ].
+problem(module_file) -->
+    [ 'an agent gives its files a module of its own. Remove this declaration' ].
 problem(not_dynamic(Fact)) -->
     term(Fact), [ ' cannot change. ' ],
     (   { callable(Fact), Fact \= (_ :- _), Fact \= _:_, functor(Fact, Name, Arity) }
@@ -53,7 +57,7 @@ problem(not_dynamic(Fact)) -->
     ).
 problem(not_a_utility(Step, Value)) -->
     [ 'utility/3 gives ' ], term(Value), [ ' for ' ], term(Step),
-    [ ', where a finite number is needed' ].
+    [ ', where a number below 1e100 is needed' ].
 problem(too_many_substitutions(Limit)) -->
     [ 'more than ~D substitutions are possible. \c
        Narrow a guard, or raise max_substitutions'-[Limit] ].

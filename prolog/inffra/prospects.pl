@@ -118,7 +118,7 @@ groups(Rows, Origins, Count, Sizes, Starts) :-
     ;   Starts = []
     ).
 
-numbered_origin(Number, origin(Number, _, _)).
+numbered_origin(Number, origin(Number, _, _, _)).
 
 %   An integer is written ten times as fast as a float, and this one loses nothing that matters.
 fixed_point(Float, Integer) :-
@@ -153,9 +153,10 @@ sequels(then(_), after(_, _), _, _, _, ["", []]) :-
     !.
 sequels(then(Situation), now(_), View, Substitution, Row-Rows, [Features, Tables]) :-
     view_module(View, Module),
-    Row = row(choice(_, Own, Others), _, Outlooks, _),
+    Row = row(choice(_, Own, Others), _, Outlooks, Status),
     term_variables(Own-Others, Shared),
-    findall(origin(Number, Shared, Last), ( nth0(Number, Rows, Row), last(Outlooks, Last) ), List),
+    findall(origin(Number, Shared, Last, Status), ( nth0(Number, Rows, Row), last(Outlooks, Last) ),
+            List),
     length(Rows, Count),
     Most is max(1, 16 // Count),
     findall(Table,

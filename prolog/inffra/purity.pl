@@ -11,7 +11,8 @@
 %
 %   The goals of Module give the same answers for as long as its facts stay the same.  That is
 %   in doubt if a rule, guard or precondition mentions chance, a clock, a stream or the database,
-%   or if the module uses code that is neither its own nor a library's.
+%   or calls a goal that is put together as it runs, or if the module uses
+%   code that is neither its own nor a library's.
 
 repeatable(Module) :-
     \+ ( code(Module, Code), sub_term(Term, Code), callable(Term), impure(Term) ),
@@ -44,17 +45,27 @@ impure(Module:_) :-
     current_module(Module),
     !.
 impure(Term) :-
-    functor(Term, Name, _),
-    (   memberchk(Name, [ abolish, apply, cputime, date, erase, flag, gensym, get_flag, get_time,
-                          getenv, maybe, open, realtime, remember, set_flag, shell, statistics,
-                          exists_file, frame_case, frame_counts
+    compound(Term),
+    compound_name_arguments(Term, Name, [First|_]),
+    (   Name == (=..)
+    ;   var(First),
+        memberchk(Name, [call, once, ignore, \+, maplist, foldl, include, exclude, forall])
+    ),
+    !.
+impure(Term) :-
+    ( atom(Term) -> Name = Term ; compound_name_arity(Term, Name, _) ),
+    (   memberchk(Name, [ abolish, apply, cputime, date, erase, exists_file, flag, frame_case,
+                          frame_counts, gensym, get_flag, get_time, getenv, maybe, open, realtime,
+                          remember, set_flag, shell, statistics
                         ])
     ;   member(Start, [ assert, b_, csv_, get_char, http_, nb_, odbc_, process_, py_, rand, read,
                         record, retract, substitution_, tcp_, thread_, trie_, uuid
                       ]),
-        sub_atom(Name, 0, _, _, Start),
-        ( predicate_property(user:Term, visible) ; current_arithmetic_function(Term) )
+        sub_atom(Name, 0, _, _, Start)
     ),
+    between(0, 6, Arity),               % Term may be a closure that lacks arguments.
+    functor(Goal, Name, Arity),
+    ( predicate_property(inffra:Goal, visible) ; current_arithmetic_function(Goal) ),
     !.
 
 foreign_code(Module) :-

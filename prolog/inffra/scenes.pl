@@ -13,6 +13,7 @@
 :- use_module(prospects).
 :- use_module(reasons).
 :- use_module(steps).
+:- use_module(sums).
 :- use_module(terms).
 :- use_module(view).
 :- set_prolog_flag(optimise, true).
@@ -52,23 +53,20 @@ opening_scene(View, Goals, Scene) :-
 %   case nothing changes.  Position may be `opening`.  Mode is one of:
 %
 %     - `own`: the agent takes Step, and its effects apply.
-%     - `heard`: so does the peer.  A step that would make a goal compute its content does not fit.
+%     - `heard`: so does the peer.  A step whose content would be computed (see sums.pl) fits none.
 %     - `past`: Step was taken some other time, so guards and effects are left alone.
 
-take_step(View, Position, heard, Step, Transition) :-
-    !,
-    (   step_content(Step, Content),
-        mask_arithmetic(Content, Masked),
-        Masked \== Content,
-        Step =.. Parts,
-        append(Front, [_], Parts),
-        append(Front, [Masked], MaskedParts),
-        Probe =.. MaskedParts,
-        computes(snapshot(take_step(View, Position, own, Probe, _)))
+take_step(View, Position, Mode, Step, Transition) :-
+    view_module(View, Module),
+    (   Mode \== own,
+        (   would_compute(Step, Masked, transition(View, Position, Mode, Masked, _))
+        ;   would_store_sum(Module, Step)
+        )
     ->  Transition = []
-    ;   take_step(View, Position, own, Step, Transition)
+    ;   transition(View, Position, Mode, Step, Transition)
     ).
-take_step(View, Position0, Mode, Step, Transition) :-
+
+transition(View, Position0, Mode, Step, Transition) :-
     view_module(View, Module),
     view_self(View, Self),
     mode_judge(Mode, Self, Judge, Timing),
@@ -95,16 +93,9 @@ take_step(View, Position0, Mode, Step, Transition) :-
         Transition = [Text, Changed, Utility, Scene]
     ).
 
-mode_judge(own,  Self, agent(Self), live).
-mode_judge(past, _,    hindsight,   past).
-
-computes(Goal) :-
-    catch(( Goal, fail ), error(Cause, _), true),
-    (   Cause = inffra(in_frame(_, error(Inner, _)))
-    ->  true
-    ;   Inner = Cause
-    ),
-    memberchk(Inner, [type_error(evaluable, '$text'/0), inffra(not_a_utility(_, '$text'))]).
+mode_judge(own,   Self, agent(Self), live).
+mode_judge(heard, Self, agent(Self), live).
+mode_judge(past,  _,    hindsight,   past).
 
 seated_position(View, Cursors, Position) :-
     (   memberchk(at(_, 0, _), Cursors)

@@ -1,15 +1,14 @@
 :- module(inffra_terms,
           [ text_term/4,                % +Text, +MaxDepth, -Term, -Names
+            text_term/5,                % +Text, +Module, +MaxDepth, -Term, -Names
             text_step/3,                % +Text, +MaxDepth, -Step
             term_text/2,                % +Term, -Text
             term_text/3,                % +Term, +Names, -Text
-            mask_arithmetic/2,          % +Term, -Masked
             distinct_variants/2         % +Terms, -Set
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
-:- use_module(library(terms), [mapargs/3]).
 :- use_module(messages).
 :- use_module(steps).
 
@@ -20,15 +19,19 @@ operators alone, and nothing in them is ever called.
 */
 
 %!  text_term(+Text, +MaxDepth:integer, -Term, -Names:list) is det.
+%!  text_term(+Text, +Module, +MaxDepth:integer, -Term, -Names:list) is det.
 %
 %   Term is the one term in Text, which may end in a full stop.  Names holds `Name=Variable`.
-%   A list counts as one level of depth, however long it is.
+%   A list counts as one level of depth, however long it is.  Module adds its operators.
 %
 %   @error inffra(unreadable(Text, Cause)) or inffra(too_deep(MaxDepth))
 
 text_term(Text, MaxDepth, Term, Names) :-
+    text_term(Text, inffra_terms, MaxDepth, Term, Names).
+
+text_term(Text, Module, MaxDepth, Term, Names) :-
     string_length(Text, Length),
-    Read = read_data(Text, Length, MaxDepth, Term, Names),
+    Read = read_data(Text, Module, Length, MaxDepth, Term, Names),
     (   Length < 1000
     ->  call(Read)
     ;   % The reader recurses in C, where deep brackets would overrun an ordinary stack.
@@ -51,8 +54,8 @@ call_with_c_stack(Goal, Bytes) :-
     ;   throw(Error)
     ).
 
-read_data(Text, Length, MaxDepth, Term, Names) :-
-    catch(term_string(Term, Text, [ module(inffra_terms), variable_names(Names),
+read_data(Text, Module, Length, MaxDepth, Term, Names) :-
+    catch(term_string(Term, Text, [ module(Module), variable_names(Names),
                                     subterm_positions(Layout), quasi_quotations(Quoted)
                                   ]),
           error(Cause, _),
@@ -116,30 +119,6 @@ variable_name(Names, Variable, Name=Variable) :-
     ->  true
     ;   Name = '_'
     ).
-
-%!  mask_arithmetic(+Term, -Masked) is det.
-%
-%   Masked is the ground Term with `'$text'` for each part, other than a number, that is/2 would
-%   evaluate.  A goal that would compute such a part raises a type error on Masked.
-
-mask_arithmetic(Term, Masked) :-
-    (   number(Term)
-    ->  Masked = Term
-    ;   compound(Term)
-    ->  mapargs(mask_arithmetic, Term, Inner),
-        (   evaluable(Term),
-            forall(arg(_, Inner, Part), ( number(Part) ; Part == '$text' ; Part == [] ))
-        ->  Masked = '$text'
-        ;   Masked = Inner
-        )
-    ;   evaluable(Term)
-    ->  Masked = '$text'
-    ;   Masked = Term
-    ).
-
-evaluable([_]) :- !.
-evaluable(Term) :- string(Term), !, string_length(Term, 1).
-evaluable(Term) :- callable(Term), current_arithmetic_function(Term).
 
 %!  distinct_variants(+Terms:list, -Set:list) is det.
 %

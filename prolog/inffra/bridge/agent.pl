@@ -13,6 +13,7 @@
 :- use_module('../prospects', [prospect/3]).
 :- use_module('../purity').
 :- use_module('../reasons').
+:- use_module('../sums').
 :- use_module('../terms').
 :- reexport('../prospects', [frame_outline/3 as outline]).
 :- reexport('../scenes', [opening_scene/3 as opening, take_step/5 as step, choice/3]).
@@ -25,6 +26,8 @@
 traits(Module, Traits) :-
     findall(Trait, trait(Module, Trait), Traits).
 
+trait(Module, "frames") :-
+    once(frame_entry(Module, _, _, _)).
 trait(Module, "repeatable") :-
     repeatable(Module).
 trait(Module, "reads_prefix") :-
@@ -71,8 +74,14 @@ effect(-Text, -Pattern) :-
 
 %!  observe(+Module, +Step, -Changed:integer) is det.
 
-observe(Module, do(Agent, Action), Changed) :-
-    perform(Module, Agent, Action, Changed).
+observe(Module, Step, Changed) :-
+    Step = do(Agent, Action),
+    (   ( would_compute(Step, do(_, Masked), perform(Module, Agent, Masked, _))
+        ; would_store_sum(Module, Step)
+        )
+    ->  raise(holds_sum(Step))
+    ;   perform(Module, Agent, Action, Changed)
+    ).
 
 %!  reset(+Module, -Reply) is det.
 
@@ -128,6 +137,7 @@ fact_row(Fact, [Name|Fields]) :-
 field(any,  Term,  Text)  :- !, term_text(Term, Text).
 field(list, Terms, Text)  :- !, lines(Terms, Text).
 field(ground, Term, Text) :- !, lines([Term], Text).
+field(context, Term, Text) :- !, lines([Term], Text).
 field(_,    Value, Field) :-
     (   integer(Value)
     ->  Field = Value

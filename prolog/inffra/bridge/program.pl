@@ -36,7 +36,7 @@ unload(Module, []) :-
 %   Answers holds a list of `[Name, Value]` for each solution of the goal in Text.
 
 query(Module, Text, Limit, Answers) :-
-    text_term(Text, 1000, Goal, Names),
+    text_term(Text, Module, 1000, Goal, Names),
     Over is Limit + 1,
     findall(Answer, ( limit(Over, Module:Goal), convlist(binding, Names, Answer) ), Answers),
     (   length(Answers, Over)

@@ -3,6 +3,7 @@
 import threading
 import warnings
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from numbers import Integral
 from typing import Any, Self
 
 from inffra.agent import history
@@ -13,10 +14,9 @@ from inffra.agent.framing import Framing
 from inffra.agent.memory import restore, save
 from inffra.agent.mind import Mind
 from inffra.agent.settings import Settings
-from inffra.agent.utility import Utility
+from inffra.agent.utility import Utility, rewards
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
-from inffra.learning.filters import finite
 from inffra.protocol.logs import read_log
 from inffra.reasoner import Step, Term
 from inffra.validation import checked
@@ -43,14 +43,18 @@ class Agent:
     ) -> None:
         self.name = _name(name)
         self.settings = checked(Settings, settings)
-        if seed is not None and seed < 0:
-            raise SettingError(f"seed = {seed}: it must not be negative")
+        if not (seed is None or isinstance(seed, Integral) and seed >= 0):
+            raise SettingError(f"seed = {seed!r}: it must be a whole number from 0")
+        if not (utility is None or callable(utility)):
+            raise SettingError(f"utility = {utility!r}: it must be a function")
         self._open_mind: Mind | None = Mind(name, files, self.settings, utility, seed)
         self._encounters = Encounters(self.settings.max_encounters)
         self._decision: Decision | None = None
         self._lock = threading.RLock()
         self.notes = [] if memory is None else restore(self._mind, memory)
         """What did not fit the files when the memory was loaded."""
+        if not self._mind.reasoner.has_frames:
+            warnings.warn(f"{name} has no frames, so it can say nothing but stop", stacklevel=2)
         for note in self.notes:
             warnings.warn(f"{memory}: {note}", stacklevel=2)
 
@@ -122,12 +126,12 @@ class Agent:
     def reward(self, value: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """The latest such encounter has really brought `value`, whatever its utilities said."""
         with self._lock:
-            self._encounters.outcome(conversation, peer).replace(float(finite(value)))
+            self._encounters.outcome(conversation, peer).replace(float(rewards(value, "a reward")))
 
     def disclose(self, mean: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """Give the agent's filter, if it has one, the mean raw reward of a finished encounter."""
         if self._mind.filter:
-            value = float(finite(mean, "the neighbours' mean reward"))
+            value = float(rewards(mean, "the neighbours' mean reward"))
             with self._lock:
                 self._encounters.outcome(conversation, peer).disclose(value)
 

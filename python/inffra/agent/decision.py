@@ -155,7 +155,7 @@ class Decision:
         table = mind.reasoner.table(self.view, self.scene, self.choice, offer)
         if table is None:
             return None
-        standing = Standing(self.view.peer, self.move, self.earned, mind.later.get(state, 0.0))
+        standing = Standing(self.view.peer, self.move, self.earned, mind.worth_later(state))
         assessment = assess(mind, table, standing)
         utility, row = assessment.best()
         # What is gained counts towards keeping one's word. What is lost is lost either way.

@@ -42,8 +42,7 @@ class Assessment:
     chances: list[Values]
     """That the peer takes each step, once it has come to it. 1 for the agent's own."""
     sequels: list[tuple[Table, Values]]
-    """For each next frame that the peer would start, its chance after each row, before they
-    are scaled down to a sum of at most 1."""
+    """For each next frame that the peer would start, its chance after each row."""
 
     def best(self) -> tuple[float, int]:
         """The expected utility of ϑ*, and the most desirable row under it."""
@@ -76,7 +75,7 @@ def assess(mind: Mind, table: Table, standing: Standing, sequel: bool = False) -
     for move, (column, value) in enumerate(zip(table.columns, values, strict=True), standing.move):
         chance: Values = 1.0
         if mind.predicts and column.evidence and not column.own:
-            chance = mind.going_on.predict(column.evidence, standing.peer, move)
+            chance = mind.going_on.predict(column.evidence, standing.peer, move, mind.learning)
         weight = _times(_times(weight, gamma), chance) if chances else chance
         chances.append(chance)
         totals = _plus(totals, _times(weight, value))
@@ -142,25 +141,32 @@ def _filter_gain(mind: Mind, table: Table, standing: Standing, values: list[Valu
 
 def _beyond(mind: Mind, table: Table, after: Standing) -> tuple[Values, list[tuple[Table, Values]]]:
     """The worth of each row's situation: what the peer would do there, or the agent's best."""
-    peers: list[tuple[Table, Values]] = []
-    worth: Values = 0.0
-    claimed: Values = 0.0
     own: Values | None = None
+    replies: dict[str, tuple[Table, Values, Values]] = {}
     for sequel in table.sequels:
         assessed = assess(mind, sequel, _narrowed(after, sequel), sequel=True)
         value = _by_origin(sequel, assessed.expected, table.rows)
         if sequel.columns[0].own:
             own = _most(value, 0.0 if own is None else own)
-        else:
-            chance = _by_origin(sequel, _by_group(sequel, assessed.chances[0]), table.rows)
-            worth, claimed = _plus(worth, value), _plus(claimed, chance)
-            peers.append((sequel, chance))
-    # Each next frame has its own model. Whatever chance they leave over is that of a stop.
-    if len(peers) > 1:
-        worth = worth / _most(claimed, 1.0)
+            continue
+        chance = _by_origin(sequel, _by_group(sequel, assessed.chances[0]), table.rows)
+        if alike := replies.get(key := sequel.columns[0].pattern.key):
+            sequel, value, chance = alike[0], _most(value, alike[1]), _most(chance, alike[2])
+        replies[key] = sequel, value, chance
+
+    # Each reply has its chance if none before it is made, and what is left is that of a stop.
+    # The paper's model has no such chances, and takes the replies to be equally likely.
+    worth: Values = 0.0
+    left: Values = 1.0 if mind.predicts else 1 / max(len(replies), 1)
+    chances: list[tuple[Table, Values]] = []
+    for count, (sequel, value, chance) in enumerate(replies.values(), 1):
+        worth = _plus(worth, _times(value, left))
+        chances.append((sequel, _times(chance, left)))
+        if mind.predicts and count < len(replies):
+            left = left - chances[-1][1]
     if own is not None:
-        worth = _most(worth, own) if peers else own
-    return worth, peers
+        worth = _most(worth, own) if replies else own
+    return worth, chances
 
 
 def _most(one: Values, other: Values) -> Values:

@@ -141,11 +141,10 @@ def _predictions(appraisal: Appraisal, row: int) -> list[Prediction]:
     for chances in assessment.chances:
         chance *= at(chances, row)
     predictions = [Prediction(steps, chance)] if steps else []
-    claimed = max(1.0, sum(at(chances, row) for _, chances in assessment.sequels))
     for sequel, chances in assessment.sequels:
         if at(chances, row):
             group = row if sequel.origins is None else int(sequel.origins.searchsorted(row))
             first = shown(sequel.columns[0].text(sequel.group(group).start))
             step = f"{sequel.frame}, such as {first}"
-            predictions.append(Prediction([*steps, step], chance * at(chances, row) / claimed))
+            predictions.append(Prediction([*steps, step], chance * at(chances, row)))
     return predictions

@@ -49,7 +49,7 @@ class Framing:
         self.mind = mind
         self._learning = learning
         self._stores = stores
-        self.view = Viewpoint(name or mind.name, peer, mind.settings.explanations)
+        self.view = Viewpoint(name or mind.name, peer, mind.thorough)
         self.scene: Scene | None = None
         self.outcome = Outcome(mind, peer)
         self.decision: Decision | None = None
@@ -198,6 +198,8 @@ class Framing:
         if self._learning and mind.predicts and self.scene:
             for key, evidence in self.scene.awaited.items():
                 mind.going_on.learn(evidence, self.view.peer, len(self.view.steps), key in reached)
+                if key in reached and self.scene.chained:
+                    break  # The later replies to a `then` count only where this one is not made.
 
     def _advance(self, step: Step, value: float, scene: Scene) -> None:
         if self.mind.filter and self.scene:

@@ -30,7 +30,7 @@ def learn_from(mind: Mind, conversations: Iterable[Sequence[Step]]) -> int:
         names = (name for step in steps for name in (step.sender, step.receiver))
         parties = [name for name in dict.fromkeys(names) if name is not None][:2]
         if len(parties) < 2:
-            misfits += 1
+            misfits += bool(steps)
             continue
         # The agent learns about each party other than itself, but stores the cases once.
         views = [(one, other) for one, other in (parties, parties[::-1]) if other != mind.name]

@@ -13,6 +13,8 @@ from inffra.learning.smdp import OptionLearner
 from inffra.reasoner import Program
 from inffra.reasoner.reasoner import Extra, Limits, Reasoner
 
+_HOPE = 1.5
+
 
 class Mind:
     """The reasoner, the learners and the random state."""
@@ -53,3 +55,9 @@ class Mind:
             [extra for extra in wanted if wanted[extra]],
             settings.cache,
         )
+        # Skipping a guard that draws lots would change what the next one draws.
+        self.thorough = settings.explanations or not self.reasoner.repeatable
+
+    def worth_later(self, state: str) -> float:
+        """Until it has gone on so far from `state`, an agent hopes for more than it usually gets."""
+        return self.later.get(state, _HOPE * self.options.reward_scale if self.learning else 0.0)

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from inffra.errors import InffraError
-from inffra.learning.filters import finite
 from inffra.reasoner import Step
 from inffra.reasoner.tables import Column
 
@@ -42,11 +42,20 @@ class Batch(Sequence[tuple[Step, ...]]):
         return tuple(Step.written(column.text(row)) for column in self._columns)
 
 
+def rewards(values: ArrayLike, what: str) -> NDArray[np.float64]:
+    """`values` as floats, small enough that no sum of them overflows."""
+    with suppress(TypeError, ValueError, OverflowError):
+        numbers = np.asarray(values, np.float64)
+        if abs(numbers).max(initial=0) < 1e100:
+            return numbers
+    raise InffraError(f"{what} must be a finite number below 1e100, not {values!r:.200}")
+
+
 def checked_values(
     utility: Utility, batch: Sequence[Sequence[Step]], length: int
 ) -> NDArray[np.float64]:
     """What `utility` says of `batch`, whose sequences have `length` steps."""
-    values = finite(utility(batch), "a utility")
+    values = rewards(utility(batch), "a utility")
     if values.shape != (len(batch), length):
         raise InffraError(
             f"the utility function must return a value for each step of each sequence: "

@@ -35,15 +35,20 @@ class GoingOn:
     def __init__(self) -> None:
         self.regression = Regression(STEP, SLOWEST)
         self._counts = Slots()
-        """How often the peer went on, and how often it could have."""
+        """How often the peer went on, and how often it could have. For an action, the empty
+        conversation counts all of them."""
         self._slots: dict[tuple[str, str], dict[Hashable, int]] = defaultdict(dict)
 
-    def predict(self, evidence: Evidence, peer: str, move: int) -> Values:
-        prior = _sigmoid(self.regression.score(evidence, peer, move) + OPTIMISM)
-        known = self._slots.get((evidence.key, peer))
+    def predict(self, evidence: Evidence, peer: str, move: int, exploring: bool = True) -> Values:
+        known, counts = self._slots.get((evidence.key, peer)), self._counts
+        optimism = OPTIMISM if exploring or not self.regression.has_seen(evidence.key) else 0.0
+        if known and evidence.is_action:
+            # A refused offer says little about other offers, but a broken promise says much.
+            overall = known.get((), 0)
+            optimism *= 0.5 ** (counts.seconds[overall] - counts.firsts[overall])
+        prior = _sigmoid(self.regression.score(evidence, peer, move) + optimism)
         if not known:
             return prior
-        counts = self._counts
         if len(evidence.conversations) == 1:
             slot = known.get(evidence.conversations[0], 0)
             return (counts.firsts[slot] + prior) / (counts.seconds[slot] + 1)
@@ -57,10 +62,11 @@ class GoingOn:
     def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:
         error = went_on - float(_sigmoid(self.regression.score(evidence, peer, move)))
         self.regression.learn(evidence, peer, move, error, error * error)
-        slot = self._slot(evidence.key, peer, evidence.conversations[0])
-        counts = self._counts
-        counts.firsts[slot] = FADE * counts.firsts[slot] + went_on
-        counts.seconds[slot] = FADE * counts.seconds[slot] + 1
+        conversation, counts = evidence.conversations[0], self._counts
+        for each in (conversation, ()) if conversation and evidence.is_action else (conversation,):
+            slot = self._slot(evidence.key, peer, each)
+            counts.firsts[slot] = FADE * counts.firsts[slot] + went_on
+            counts.seconds[slot] = FADE * counts.seconds[slot] + 1
 
     def entries(self) -> Iterator[tuple[str, str, Any, float, float]]:
         """Each pair of counts: its key, peer and conversation, times gone on, and times asked."""

@@ -21,6 +21,7 @@ class Evidence(Protocol):
 
     key: str
     """Which step it is. Each has a model of its own."""
+    is_action: bool
     shared: list[str]
     """The features that all the candidates have."""
     varying: list[Sequence[str]]
@@ -69,6 +70,9 @@ class Regression:
             seen[slot] += size
             pace = (1 + seen[slot]) ** -0.5
             weights[slot] += step * (pace if pace > slowest else slowest)
+
+    def has_seen(self, key: str) -> bool:
+        return self._sizes[key] > 0
 
     def entries(self) -> Iterator[tuple[str, Context, Any, float, float]]:
         """Each weight: its key, context, feature, value and squared errors."""

@@ -34,9 +34,14 @@ class OptionLearner:
     reward_sum: float = 0.0
     episodes: int = 0
 
+    @property
+    def reward_scale(self) -> float:
+        """ρ, the mean absolute reward of an episode."""
+        return self.reward_sum / max(self.episodes, 1)
+
     def temperature(self, state: str) -> float:
         """It falls with each visit, from a start that suits the scale of the rewards."""
-        return self.heat * self.reward_sum / max(self.episodes, 1) / (1 + self.visits[state])
+        return self.heat * self.reward_scale / (1 + self.visits[state])
 
     def update(
         self, state: str, option: str, start: float, reward: float, duration: int, best_next: float

@@ -60,7 +60,9 @@ class Reasoner:
         self._extras = list(extras)
         traits = call("agent", f"traits({self._module})", UNBOUNDED)
         self._reads_prefix = "reads_prefix" in traits
-        self._caching = cache and "repeatable" in traits
+        self.has_frames = "frames" in traits
+        self.repeatable = "repeatable" in traits
+        self._caching = cache and self.repeatable
         self._cache: dict[tuple[object, ...], Transition] = {}
         self._size = 0
         self._knowledge = self._cases = 0
@@ -175,8 +177,8 @@ class Reasoner:
         return call("agent", goal, UNBOUNDED, UNBOUNDED)
 
     def _ask(self, request: str, view: Viewpoint, arguments: str) -> Any:
-        if self._pending:
-            self._flush()
+        if self._pending or not self.repeatable:  # The program itself may read the counters.
+            self._flush(counters=not self.repeatable)
         if not view.head:
             extras = ",".join([*self._extras, "everything"] if view.thorough else self._extras)
             parties = f"{atom(view.name)},{atom(view.peer)}"

@@ -25,6 +25,7 @@ class Evidence:
     """What is known before one step of a frame, in each row of a table."""
 
     key: str
+    is_action: bool
     shared: list[str]
     """The features of every row."""
     varying: list[Sequence[str]]
@@ -52,7 +53,7 @@ class Evidence:
                 shared += each[0]
             else:
                 varying += zip_longest(*each, fillvalue="")
-        return cls(pattern.key, shared, varying, conversations)
+        return cls(pattern.key, pattern.is_action, shared, varying, conversations)
 
 
 def _by_row(cells: list[Cell], rows: int) -> list[tuple[str, ...]]:
