@@ -1,58 +1,104 @@
 :- use_module(library(inffra)).
+:- set_prolog_flag(optimise, true).
+
+% All that makes the ordinary agent a bargainer: what a deal is worth, what state it is in, and what
+% it notices about an offer.  values(Values, Total) has its own value for an item of each kind, and
+% for the whole pool.
 
 :- dynamic values/2.
 
 utility(Self, accept(_,Self,Kept), Value) :-
     values(Values, _),
     worth(Kept, Values, 0, Value).
-utility(Self, accept(Self,_,Kept), Value) :-
+utility(Self, accept(Self,_,Asked), Value) :-
     values(Values, Total),
-    worth(Kept, Values, 0, Lost),
+    worth(Asked, Values, 0, Lost),
     Value is Total - Lost.
+
+abstraction(_, [], opening).
+abstraction(Self, Prefix, offered(Peer,Move,Tenths)) :-
+    last(Prefix, offer(Peer,Self,Asked)),
+    length(Prefix, Move),
+    rest(Asked, Left),
+    own_tenths(Left, Tenths).
+
+feature(Self, Prefix, offer(Self,Peer,Kept), Feature) :-
+    (   rest(Kept, Left),
+        split_feature(Prefix, Peer, Kept, Left, Feature)
+    ;   once(( member(offer(Self,_,Earlier), Prefix), at_least(Kept, Earlier) )),
+        Feature = no_better_than_refused
+    ).
+feature(Self, Prefix, offer(Peer,Self,Asked), Feature) :-
+    nonvar(Asked),
+    rest(Asked, Left),
+    split_feature(Prefix, Peer, Left, Asked, Feature).
+
+split_feature(_, _, Own, _, own(Tenths)) :-
+    own_tenths(Own, Tenths).
+split_feature(Prefix, Peer, _, Peers, peer(Eighths)) :-
+    pool(Pool),
+    demand(Prefix, Peer, Pool, Demand),
+    guess(Pool, Demand, Peers, 0, 0, Eighths).
+split_feature(Prefix, Peer, _, Peers, first_ask(Fifths)) :-
+    memberchk(offer(Peer,_,Ask), Prefix),
+    covered(Ask, Peers, 0, 0, Fifths).
+split_feature(_, _, _, Peers, items(Fifths)) :-
+    pool(Pool),
+    covered(Pool, Peers, 0, 0, Fifths).
+
+own_tenths(Share, Tenths) :-
+    values(Values, Total),
+    worth(Share, Values, 0, Value),
+    Tenths is 10*Value // Total.
+
+%   The rest runs for every candidate, and so is written as plain recursion, which is fastest.
+
+%   Demand counts each kind twice for each time that the peer has asked for it, on top of the pool.
+demand([], _, Demand, Demand).
+demand([offer(Sender,_,Ask)|Steps], Peer, Demand0, Demand) :-
+    (   Sender == Peer
+    ->  add_twice(Ask, Demand0, Demand1)
+    ;   Demand1 = Demand0
+    ),
+    demand(Steps, Peer, Demand1, Demand).
+
+add_twice([], [], []).
+add_twice([Count|Ask], [Sum0|Sums0], [Sum|Sums]) :-
+    Sum is Sum0 + 2*Count,
+    add_twice(Ask, Sums0, Sums).
+
+%   A guess at what a share is worth to the peer, where kinds that are in demand weigh more.
+guess([], [], [], Got, All, Eighths) :-
+    Eighths is round(8*Got/All).
+guess([Count|Pool], [Wanted|Demand], [Some|Share], Got0, All0, Eighths) :-
+    Items is max(Count, 1),
+    Weight is (Wanted/Items) ** 2,
+    Got is Got0 + Weight*Some/Items,
+    All is All0 + Weight,
+    guess(Pool, Demand, Share, Got, All, Eighths).
+
+covered([], [], Met, All, Fifths) :-
+    Fifths is 5*Met // max(All, 1).
+covered([Wanted|Ask], [Some|Share], Met0, All0, Fifths) :-
+    Met is Met0 + min(Wanted, Some),
+    All is All0 + Wanted,
+    covered(Ask, Share, Met, All, Fifths).
 
 worth([], [], Sum, Sum).
 worth([Count|Counts], [Value|Values], Sum0, Sum) :-
     Sum1 is Sum0 + Count*Value,
     worth(Counts, Values, Sum1, Sum).
 
-abstraction(_, [], opening).
-abstraction(Self, Prefix, offered(Peer,Move,Tenths)) :-
-    last(Prefix, offer(Peer,Self,Kept)),
-    length(Prefix, Move),
-    utility(Self, accept(Self,Peer,Kept), Value),
-    values(_, Total),
-    Tenths is round(10*Value/Total).
-
-feature(Self, Prefix, offer(Self,Peer,Kept), Feature) :-
+rest(Share, Rest) :-
     pool(Pool),
-    maplist(plus, Kept, Left, Pool),
-    evidence(Self, Peer, Prefix, Pool, Kept, Left, Feature).
-feature(Self, Prefix, offer(Peer,Self,Left), Feature) :-
-    ground(Left),
-    pool(Pool),
-    maplist(plus, Kept, Left, Pool),
-    evidence(Self, Peer, Prefix, Pool, Kept, Left, Feature).
+    rest(Pool, Share, Rest).
 
-evidence(_, _, _, Pool, _, Left, share(Fifths)) :-
-    sum_list(Pool, All),
-    sum_list(Left, Some),
-    Fifths is 5*Some // All.
-evidence(_, _, _, _, Kept, _, own(Tenths)) :-
-    values(Values, Total),
-    worth(Kept, Values, 0, Value),
-    Tenths is round(10*Value/Total).
-evidence(_, Peer, Prefix, _, _, Left, first(Cover)) :-
-    memberchk(offer(Peer,_,Ask), Prefix),
-    cover(Ask, Left, 0, 0, Cover).
-evidence(_, Peer, Prefix, _, _, Left, last(Cover)) :-
-    last(Prefix, offer(Peer,_,Ask)),
-    cover(Ask, Left, 0, 0, Cover).
-evidence(Self, _, Prefix, _, Kept, _, refused) :-
-    once(( member(offer(Self,_,Before), Prefix), maplist(=<, Before, Kept) )).
+rest([], [], []).
+rest([Count|Pool], [Some|Share], [Left|Rest]) :-
+    Left is Count - Some,
+    rest(Pool, Share, Rest).
 
-cover([], [], Met, Asked, Cover) :-
-    Cover is 5*Met // max(Asked, 1).
-cover([Ask|Asks], [Count|Counts], Met0, Asked0, Cover) :-
-    Met is Met0 + min(Ask, Count),
-    Asked is Asked0 + Ask,
-    cover(Asks, Counts, Met, Asked, Cover).
+at_least([], []).
+at_least([More|Mores], [Less|Lesses]) :-
+    More >= Less,
+    at_least(Mores, Lesses).

@@ -33,8 +33,9 @@ def deal(instance: Instance, steps: Sequence[Step]) -> Counts | None:
     return instance.first.rest(kept) if len(steps) % 2 else kept
 
 
-def facts(hand: Hand) -> list[str]:
-    return [f"pool({text(hand.pool)})", f"values({text(hand.values)},{hand.total})"]
+def brief(agent: Agent, hand: Hand) -> None:
+    agent.forget("pool(_)", "values(_,_)")
+    agent.tell(f"pool({text(hand.pool)})", f"values({text(hand.values)},{hand.total})")
 
 
 def text(share: Counts) -> str:
@@ -49,8 +50,7 @@ def counts(content: Term) -> Counts:
 def _seated(player: Player, hand: Hand) -> "Agent | _Script":
     if isinstance(player, Scripted):
         return _Script(player.name, player.strategy, hand)
-    player.forget("pool(_)", "values(_,_)")
-    player.tell(*facts(hand))
+    brief(player, hand)
     return player
 
 

@@ -23,7 +23,7 @@ from .table import Player, Scripted
 
 __all__ = ["Settings", "run"]
 
-_TRAINING_SHARE = 0.7
+_TRAINING_PERCENT = 70
 _CURVE_POINTS = 25
 
 
@@ -129,7 +129,7 @@ def _games(trial: Trial[Settings], peers: Sequence[Player]) -> tuple[Iterator[Ga
     known: list[Instance] = []
     if settings.instances:
         instances = read(settings.instances)
-        cut = int(_TRAINING_SHARE * len(instances))
+        cut = len(instances) * _TRAINING_PERCENT // 100
         known, held_out = instances[:cut], instances[cut:]
     else:
         held_out = [generate(random, settings.kinds) for _ in range(settings.evaluations)]
