@@ -26,6 +26,7 @@
 :- use_module(matching).
 :- use_module(similarity).
 :- use_module(sums).
+:- set_prolog_flag(optimise, true).
 
 /** <module> What a frame has stored: Theta, C, h_T and h_Theta
 

@@ -43,20 +43,28 @@ settle_([Variable|Variables], Row, First, Rows) :-
 
 %!  value_cells(+Substitution:list, +Table, +Inherited:list, -Cells:list) is det.
 %
-%   Cells has the column of each variable in Substitution.  Where that is a column of the
-%   preceding table, whose substitution is Inherited, it has that one's index instead.
+%   Cells is `[Lengths, Text]`, where Text has the column of each variable in Substitution, one
+%   after the other.  A column that is number N (from 1) of the preceding table, whose substitution
+%   is Inherited, is left out and has the length -N.
 
-value_cells([], _, _, []).
-value_cells([_=Value|Substitution], Row-Rows, Inherited, [Cell|Cells]) :-
+value_cells(Substitution, Table, Inherited, [Lengths, Text]) :-
+    value_cells_(Substitution, Table, Inherited, Lengths, Values),
+    lines(Values, Text).
+
+value_cells_([], _, _, [], []).
+value_cells_([_=Value|Substitution], Row-Rows, Inherited, [Length|Lengths], Values0) :-
     (   ground(Value)
-    ->  format(string(Cell), "~k", [Value])
-    ;   nth0(Index, Inherited, _=Same),
+    ->  Length = 1,
+        Values0 = [Value|Values]
+    ;   nth1(Number, Inherited, _=Same),
         Same == Value
-    ->  Cell = Index
-    ;   findall(Shown, ( member(Row, Rows), ( ground(Value) -> Shown = Value ; true ) ), Values),
-        lines(Values, Cell)
+    ->  Length is -Number,
+        Values0 = Values
+    ;   length(Rows, Length),
+        findall(Shown, ( member(Row, Rows), ( ground(Value) -> Shown = Value ; true ) ),
+                Values0, Values)
     ),
-    value_cells(Substitution, Row-Rows, Inherited, Cells).
+    value_cells_(Substitution, Row-Rows, Inherited, Lengths, Values).
 
 %!  lines(+Terms:list, -Text:string) is det.
 

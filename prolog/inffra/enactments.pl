@@ -9,6 +9,7 @@
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
 :- use_module(cases).
+:- use_module(features).
 :- use_module(frames).
 :- use_module(messages).
 :- use_module(possible).
@@ -22,8 +23,8 @@ over stored cases, and drops the ways of going on whose next step it could not s
 
 A row is `row(choice(Origin, Own, Others), Shared, Outlooks, Status)`.  Own and Others are the
 values of the free variables.  Past a `then`, Origin is the number of the row that this one goes on
-from, and Shared holds the values of that one.  Outlooks are those of possible/6.  Status is
-`closed`, `recalled` if an open variable took its value from a case, or `open` if one has none.
+from, and Shared holds the values of that one.  Outlooks are those of possible/6, if
+anything will look at them.  Status is `closed`, `recalled` if an open variable took its value from a case, or `open` if one has none.
 */
 
 :- meta_predicate if_sound(+, 0).
@@ -109,7 +110,11 @@ enactments(View, plan(Frame, Items, Steps, Turns, Mine, Peers, Ending), Origins,
     append(Taken, Others, Open),
     exclude(within(Taken), Peers, Unknown),
     Search = enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown),
-    Row = row(choice(Number, Own, Others), Shared, Outlooks, Status),
+    (   ( view_wants(View, utility) ; Ending \== end ; has_features(Module, _) )
+    ->  Kept = Outlooks
+    ;   Kept = []
+    ),
+    Row = row(choice(Number, Own, Others), Shared, Kept, Status),
     (   Origins = after(_, [origin(_, _, Outlook, closed)|List]),
         exclude(subsumes_term(say(_)), Items, Searched),
         term_variables(Searched-Unknown, Used),
@@ -160,7 +165,7 @@ if_sound(_, Goal) :-
 enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown, From, Outlooks, Status) :-
     possible(Items, Module, Self, Open, From, First),
     ground(Needed),
-    (   ground(Unknown)
+    (   ( Unknown == [] ; ground(Unknown) )
     ->  Outlooks = First,
         Status = closed
     ;   recall(Unknown, Module, Frame),

@@ -5,6 +5,7 @@
             frame_trajectory/4,         % +Module, ?Frame, ?Variables, -Trajectory
             frame_steps/4,              % +Module, ?Frame, ?Variables, -Steps
             frame_substitution/4,       % +Module, ?Frame, ?Variables, -Substitution
+            frame_parties/4,            % +Module, +Frame, ?Variables, -Parties
             frame_next/5,               % +Module, +Cursor, -Guards, -Next, -Carried
             frame_postfix/3,            % +Module, +Cursor, -Items
             frame_prefix/3,             % +Module, +Cursor, -Steps
@@ -154,7 +155,7 @@ compile_frames(Module) :-
                   similar/3, '$source'/3
                 ]),
         forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$plan'/4,
-                                    '$changeable'/1
+                                    '$parties'/3, '$changeable'/1
                                   ]),
                ( dynamic(Module:Name/Arity),
                  functor(Head, Name, Arity),
@@ -229,7 +230,19 @@ compile_frame(Module, Clause, Names) :-
         foldl(named(Names), Visible, Substitution, 1, _),
         assertz(Module:'$entry'(Entry, Frame, Variables)),
         assertz(Module:'$frame'(Frame, Variables, Trajectory, Steps, Substitution)),
+        foldl(add_parties, Steps, [], Parties),
+        assertz(Module:'$parties'(Frame, Variables, Parties)),
         compile_cursors(Items, Module, Frame, 0, Variables, Spoken)
+    ).
+
+add_parties(Step, Known, Parties) :-
+    step_sender(Step, Sender),
+    ignore(step_receiver(Step, Receiver)),
+    (   member(One-Other, Known),
+        ( Pair = One-Other ; Pair = Other-One ),
+        ( Pair == Sender-Receiver ; Step = do(_, _), arg(1, Pair, Actor), Actor == Sender )
+    ->  Parties = Known
+    ;   append(Known, [Sender-Receiver], Parties)
     ).
 
 named(Names, Variable, Name=Variable, Anonymous0, Anonymous) :-
@@ -319,6 +332,14 @@ frame_steps(Module, Frame, Variables, Steps) :-
 
 frame_substitution(Module, Frame, Variables, Substitution) :-
     Module:'$frame'(Frame, Variables, _, _, Substitution).
+
+%!  frame_parties(+Module, +Frame, ?Variables, -Parties:list(pair)) is det.
+%
+%   Parties has `Sender-Receiver` for each step that brings in a new pair of them.
+
+frame_parties(Module, Frame, Variables, Parties) :-
+    Module:'$parties'(Frame, Variables, Parties),
+    !.
 
 %!  frame_next(+Module, +Cursor, -Guards:list, -Next, -Carried:list) is det.
 %

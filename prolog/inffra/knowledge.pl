@@ -52,7 +52,7 @@ present(outlook([], [], [])).
 outlook_effects(outlook(Effects, _, _), Effects).
 
 outlook_waits(outlook(_, Waiting, Unknown)) :-
-    Waiting-Unknown \== []-[].
+    ( Waiting \== [] -> true ; Unknown \== [] ).
 
 %!  satisfy(+Goals:list, +Module, +Open, +Outlook0, -Outlook) is nondet.
 %
@@ -123,12 +123,16 @@ shares_variable(One, Other) :-
 execute(Agent, Action, Module, Open, Outlook0, Outlook) :-
     Module:action(Agent, Action, Preconditions, Effects),
     satisfy(Preconditions, Module, Open, Outlook0, Outlook1),
-    (   Outlook1 = outlook([], Waiting, Unknown),
-        ground(Effects)
-    ->  reverse(Effects, Latest),
+    (   ground(Effects)
+    ->  Outlook1 = outlook(Earlier, Waiting, Unknown),
+        stacked(Effects, Earlier, Latest),
         Outlook = outlook(Latest, Waiting, Unknown)
     ;   foldl(suppose(Open), Effects, Outlook1, Outlook)
     ).
+
+stacked([], Stack, Stack).
+stacked([Effect|Effects], Stack0, Stack) :-
+    stacked(Effects, [Effect|Stack0], Stack).
 
 suppose(Open, Effect, outlook(Effects, Waiting, Unknown), Outlook) :-
     (   (   ground(Effect)

@@ -52,7 +52,11 @@ load_source(Module, Path, Text) :-
         open_utf8(Text, Stream),
         catch(load_files(Module:Identity, [stream(Stream), silent(true)]), Ball,
               abandoned(Ball, Path, Stream)),
-        close(Stream)).
+        close(Stream)),
+    (   source_file_property(Identity, module(_))
+    ->  collect_error(module_file, Path:1)
+    ;   true
+    ).
 
 %   A file that is included takes the encoding of this stream.
 
@@ -65,9 +69,12 @@ abandoned(Ball, Path, Stream) :-
     (   Ball == inference_limit_exceeded
     ->  throw(Ball)
     ;   line_count(Stream, Line),
-        message_text(error(inffra(raised(Ball)), _), Text),
-        assertz(collected(problem(error, Path:Line, Text)))
+        collect_error(raised(Ball), Path:Line)
     ).
+
+collect_error(Problem, Place) :-
+    message_text(error(inffra(Problem), _), Text),
+    assertz(collected(problem(error, Place, Text))).
 
 %!  source_path(+Identity, -Path) is det.
 %
@@ -98,13 +105,7 @@ unload_program(Module) :-
 
 :- multifile
     user:message_hook/3,
-    user:prolog_load_file/2,
-    user:term_expansion/2.
-
-user:term_expansion((:- module(_, _)), _) :-
-    prolog_load_context(source, Identity),
-    loaded(_, _, Identity),
-    raise(module_file).
+    user:prolog_load_file/2.
 
 user:message_hook(Message, Kind, _) :-
     loading(_),

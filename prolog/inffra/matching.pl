@@ -17,6 +17,7 @@
 :- use_module(knowledge).
 :- use_module(steps).
 :- use_module(terms).
+:- set_prolog_flag(optimise, true).
 
 /** <module> Matching a conversation against the frames
 
@@ -191,17 +192,12 @@ complete(Module, Position) :-
 %   Bind the parties of Cursor's frame, so that each step goes between One and Other.
 
 seated(Module, One, Other, at(Frame, _, Variables)) :-
-    frame_steps(Module, Frame, Variables, Steps),
-    seat_steps(Steps, One, Other).
+    frame_parties(Module, Frame, Variables, Parties),
+    seat(Parties, One, Other).
 
-seat_steps([], _, _).
-seat_steps([Step|Steps], One, Other) :-
-    step_sender(Step, Sender),
+seat([], _, _).
+seat([Sender-Receiver|Parties], One, Other) :-
     (   Sender = One,   Receiver = Other
     ;   Sender = Other, Receiver = One
     ),
-    (   step_receiver(Step, Named)
-    ->  Named = Receiver
-    ;   true
-    ),
-    seat_steps(Steps, One, Other).
+    seat(Parties, One, Other).

@@ -48,7 +48,7 @@ problem(not_ground(Text)) -->
 problem(holds_sum(Step)) -->
     term(Step), [ ' holds arithmetic that would be computed. Send its result instead' ].
 problem(module_file) -->
-    [ 'an agent gives its files a module of its own. Remove this declaration' ].
+    [ 'an agent gives its files a module of its own. Remove the module declaration' ].
 problem(not_dynamic(Fact)) -->
     term(Fact), [ ' cannot change. ' ],
     (   { callable(Fact), Fact \= (_ :- _), Fact \= _:_, functor(Fact, Name, Arity) }

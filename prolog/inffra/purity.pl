@@ -47,10 +47,8 @@ impure(Module:_) :-
 impure(Term) :-
     compound(Term),
     compound_name_arguments(Term, Name, [First|_]),
-    (   Name == (=..)
-    ;   var(First),
-        memberchk(Name, [call, once, ignore, \+, maplist, foldl, include, exclude, forall])
-    ),
+    var(First),
+    memberchk(Name, [call, once, ignore, \+, maplist, foldl, include, exclude, forall]),
     !.
 impure(Term) :-
     ( atom(Term) -> Name = Term ; compound_name_arity(Term, Name, _) ),

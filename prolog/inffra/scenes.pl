@@ -49,8 +49,9 @@ opening_scene(View, Goals, Scene) :-
 
 %!  take_step(+View, +Position, +Mode, +Step, -Transition:list) is det.
 %
-%   Transition is `[Text, Changed, Utility, Scene]` for Step, or `[]` if it fits no frame, in which
-%   case nothing changes.  Position may be `opening`.  Mode is one of:
+%   Transition is `[Text, Changed, Utility, Scene]`, where Text is the canonical form of a Step that
+%   is not `own`.  It is `[]` if Step fits no frame, and then nothing changes.
+%    Position may be `opening`.  Mode is one of:
 %
 %     - `own`: the agent takes Step, and its effects apply.
 %     - `heard`: so does the peer.  A step whose content would be computed (see sums.pl) fits none.
@@ -58,8 +59,8 @@ opening_scene(View, Goals, Scene) :-
 
 take_step(View, Position, Mode, Step, Transition) :-
     view_module(View, Module),
-    (   Mode \== own,
-        (   would_compute(Step, Masked, transition(View, Position, Mode, Masked, _))
+    (   (   Mode \== own,
+            would_compute(Step, Masked, transition(View, Position, Mode, Masked, _))
         ;   would_store_sum(Module, Step)
         )
     ->  Transition = []
@@ -89,7 +90,10 @@ transition(View, Position0, Mode, Step, Transition) :-
         ),
         view_extended(View, Step, Later),
         scene(Timing, Later, Position, Scene),
-        lines([Step], Text),
+        (   Mode == own
+        ->  Text = ""
+        ;   lines([Step], Text)
+        ),
         Transition = [Text, Changed, Utility, Scene]
     ).
 

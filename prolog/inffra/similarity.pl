@@ -147,9 +147,12 @@ tallied(Table, Path, Term, Sum) :-
     (   var(Term)
     ->  Path = [_|Parent],
         count_of(Table, Parent, Sum)
-    ;   count_of(Table, [open|Path], Open),
-        shape(Term, Shape, Parts),
-        shape_sum(Shape, Parts, Table, Path, Open, Sum)
+    ;   ( trie_lookup(Table, [open|Path], Open) -> true ; Open = 0 ),
+        (   atomic(Term)
+        ->  ( trie_lookup(Table, [leaf(Term)|Path], Count) -> Sum is Open + Count ; Sum = Open )
+        ;   shape(Term, Shape, Parts),
+            shape_sum(Shape, Parts, Table, Path, Open, Sum)
+        )
     ).
 
 shape_sum(leaf(Leaf), _, Table, Path, Sum0, Sum) :-

@@ -59,5 +59,5 @@ class Mind:
         self.thorough = settings.explanations or not self.reasoner.repeatable
 
     def worth_later(self, state: str) -> float:
-        """Until it has gone on so far from `state`, an agent hopes for more than it usually gets."""
+        """Until it has gone so far from `state`, an agent hopes for more than it usually gets."""
         return self.later.get(state, _HOPE * self.options.reward_scale if self.learning else 0.0)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any, overload
 
 import numpy as np
@@ -44,10 +43,12 @@ class Batch(Sequence[tuple[Step, ...]]):
 
 def rewards(values: ArrayLike, what: str) -> NDArray[np.float64]:
     """`values` as floats, small enough that no sum of them overflows."""
-    with suppress(TypeError, ValueError, OverflowError):
+    try:
         numbers = np.asarray(values, np.float64)
-        if abs(numbers).max(initial=0) < 1e100:
+        if np.vdot(numbers, numbers) < 1e200:
             return numbers
+    except (TypeError, ValueError, OverflowError):
+        pass
     raise InffraError(f"{what} must be a finite number below 1e100, not {values!r:.200}")
 
 
@@ -66,7 +67,7 @@ def checked_values(
 
 def column_values(utility: Utility, columns: Sequence[Column], rows: int) -> NDArray[np.float64]:
     """The value of each step of each row. One with an open variable is left out, and worth 0."""
-    if not any(column.has_open() for column in columns):
+    if not any(map(Column.has_open, columns)):
         return checked_values(utility, Batch(columns, rows), len(columns))
     kinds: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for row in range(rows):

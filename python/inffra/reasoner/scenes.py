@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from inffra.reasoner.outlines import Outlines
-from inffra.reasoner.tables import Evidence, Table, read_extras
+from inffra.reasoner.tables import Evidence, Table, read_cells, read_extras
 
 
 @dataclass(eq=False, slots=True)
@@ -77,6 +77,5 @@ class Scene:
                 pattern, side = outline.patterns[done], scene.upcoming if turn else scene.awaited
                 if pattern.key not in side:
                     extras = read_extras(evidence[0]), read_extras(answered)
-                    cells = [[text] for text in evidence[1]]
-                    side[pattern.key] = Evidence.of(pattern, cells, 1, *extras)
+                    side[pattern.key] = Evidence.of(pattern, read_cells(evidence[1]), 1, *extras)
         return scene

@@ -61,6 +61,21 @@ def _by_row(cells: list[Cell], rows: int) -> list[tuple[str, ...]]:
     return list(zip(*columns, strict=True)) if cells else [()] * rows
 
 
+def read_cells(
+    reply: Sequence[Any], inherited: Sequence[Cell] = (), rows: list[int] | None = None
+) -> list[Cell]:
+    """See `value_cells/4`. `rows` picks from the `inherited` cells."""
+    lengths, text = reply
+    lines, end, cells = text.split("\n"), 0, []
+    for length in lengths:
+        if length > 0:
+            start, end = end, end + length
+            cells.append(lines[start:end])
+        else:
+            cells.append(_taken(inherited[-length - 1], rows))
+    return cells
+
+
 def read_extras(text: str) -> Extras:
     """Each row's features are lines, and end with the line `_`."""
     if not text.strip("_\n"):
@@ -156,10 +171,7 @@ class Table:
         sources = origins or None
         if sizes and answered is not None:
             sources = np.repeat(origins or range(groups), sizes).tolist()
-        cells = [
-            _taken(inherited[text], sources) if isinstance(text, int) else text.split("\n")
-            for text in texts
-        ]
+        cells = read_cells(texts, inherited, sources)
         outline = outlines[frame]
         columns = []
         patterns = outline.patterns[-len(turns) :]

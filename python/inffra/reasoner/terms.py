@@ -1,7 +1,6 @@
 """Ground terms and steps. Each is its own Prolog text, and Prolog does all the reading."""
 
 from functools import lru_cache
-from typing import Self
 
 from inffra.errors import LimitError, MessageError
 from inffra.reasoner.engine import UNBOUNDED, call
@@ -19,15 +18,22 @@ def _quoted(text: object, max_size: int) -> str:
     return string(text)
 
 
+def _is_short(text: object, max_size: int, max_depth: int) -> bool:
+    """Such a text is within the limits whatever it holds, and small enough to keep."""
+    return isinstance(text, str) and len(text) <= min(MAX_DEPTH, max_depth, max_size // 4)
+
+
 class Term(str):
     """Prolog text that Prolog wrote, such as `give(bike,ann)`. `int` and `float` read numbers."""
 
     __slots__ = ()
 
-    @classmethod
-    def read(cls, text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> Self:
+    @staticmethod
+    def read(text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> "Term":
         """The ground term in `text`, which may come from anywhere."""
-        return cls(call("terms", f"term({_quoted(text, max_size)},{max_depth})"))
+        if _is_short(text, max_size, max_depth):
+            return _short_term(text)
+        return _term(text, max_size, max_depth)
 
     @property
     def name(self) -> str:
@@ -59,10 +65,9 @@ class Step(str):
     content: Term | None
 
     def __new__(cls, text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> "Step":
-        # Text shorter than the limit on depth is within it, and small enough to keep.
-        if isinstance(text, str) and len(text) <= min(MAX_DEPTH, max_depth, max_size // 4):
-            return text if isinstance(text, Step) else _read_short(text)
-        return _read(text, max_size, max_depth)
+        if _is_short(text, max_size, max_depth):
+            return text if isinstance(text, Step) else _short_step(text)
+        return _step(text, max_size, max_depth)
 
     @staticmethod
     def written(text: str) -> "Step":
@@ -87,11 +92,16 @@ class Step(str):
         return Step.of, (str(self), self.performative, self.sender, receivers, contents)
 
 
-def _read(text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> Step:
+def _step(text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> Step:
     return Step.of(*call("terms", f"step({_quoted(text, max_size)},{max_depth})"))
 
 
-_read_short = lru_cache(maxsize=16384)(_read)
+def _term(text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> Term:
+    return Term(call("terms", f"term({_quoted(text, max_size)},{max_depth})"))
+
+
+_short_step = lru_cache(maxsize=16384)(_step)
+_short_term = lru_cache(maxsize=4096)(_term)
 
 
 @lru_cache(maxsize=4096)
