@@ -30,6 +30,11 @@ program_errors(Module, Problems) :-
 error(Module, Frames, Source, Fault) :-
     member(written(_, _, Trajectory, Source), Frames),
     frame_error(Module, Trajectory, Fault).
+error(Module, Frames, Source, calls_content(Goal)) :-
+    member(written(_, Entry, Trajectory, Source), Frames),
+    ( member({Goal}, Trajectory) ; member(private(Goal), Trajectory) ),
+    include(is_step, Trajectory, Steps),
+    calls_part_of(Module, Goal, Entry-Steps).
 error(_, Frames, Source, duplicate(Place)) :-
     map_list_to_pairs(arg(1), Frames, Pairs),
     keysort(Pairs, Sorted),
@@ -39,6 +44,10 @@ error(_, Frames, Source, duplicate(Place)) :-
 error(Module, _, source(action(Action), [], Place), Fault) :-
     written_clause(Module, action(_, Action, Preconditions, Effects), Body, Place),
     (   list_error(preconditions, Preconditions, Body, goal_error(Module), Fault)
+    ;   is_list(Preconditions),
+        member(Goal, Preconditions),
+        calls_part_of(Module, Goal, Action),
+        Fault = calls_content(Goal)
     ;   list_error(effects, Effects, Body, effect_error(Module), Fault)
     ).
 error(Module, Frames, source(case(Frame), [], Place), Fault) :-

@@ -7,7 +7,14 @@ import pytest
 from agent.bad_messages import GOALS, SHOP, SUMS, bad_messages, fends_off, sells
 from agent.parties import ERRAND, RALLY, Agent, Scripted, memory_text, values, worker
 from inffra import converse
-from inffra.errors import InffraError, LimitError, MessageError, PrologError, SettingError
+from inffra.errors import (
+    FileError,
+    InffraError,
+    LimitError,
+    MessageError,
+    PrologError,
+    SettingError,
+)
 
 
 @pytest.fixture
@@ -115,6 +122,15 @@ def test_a_huge_number_from_a_peer_does_not_spoil_the_learner(prolog, tmp_path):
         fends_off(bob, "pay(ann,bob,1.0e308)")
     bob.save(tmp_path / "bob.pl")
     assert Agent("bob", path, memory=tmp_path / "bob.pl").hear("pay(cy,bob,1)") == ["ok(bob,cy)"]
+
+
+def test_a_frame_that_would_call_a_message_is_refused_and_its_remedy_works(prolog):
+    query = "frame(f, [query(A,B,G), private({}), yes(B,A)]). has(bob, bike)."
+    with pytest.raises(FileError, match="run a peer's text"):
+        Agent("bob", prolog(query.format("call(G)")))
+    bob = Agent("bob", prolog(query.format("holds(G)"), "holds(has(X,Y)) :- has(X,Y)."))
+    assert bob.hear("query(ann,bob,has(bob,bike))") == ["yes(bob,ann)"]
+    assert bob.hear("query(ann,bob,true)") == ["stop(bob,ann)"]
 
 
 def test_a_sum_is_ordinary_content_where_nothing_computes_it(prolog):

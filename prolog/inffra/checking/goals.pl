@@ -1,11 +1,13 @@
 :- module(inffra_goals,
           [ goal_error/3,               % +Module, @Goal, -Fault
             called/3,                   % +Module, @Goal, -Called
+            calls_part_of/3,            % +Module, @Goal, @Data
             defined/2,                  % +Module, +Goal
             own_predicate/2,            % +Module, -Head
             resembles/2                 % +Typed, +Name
           ]).
 :- use_module(library(lists)).
+:- use_module(library(occurs), [contains_var/2]).
 
 /** <module> What a goal calls, found without running it
 */
@@ -62,6 +64,24 @@ argument_goal(Extra, Closure, Goal) :-
     length(More, Extra),
     append(Parts, More, All),
     Goal =.. All.
+
+%!  calls_part_of(+Module, @Goal, @Data) is semidet.
+%
+%   Goal would call whatever a variable of Data is bound to.  Rules are not looked into.
+
+calls_part_of(Module, Goal, Data) :-
+    (   var(Goal)
+    ->  contains_var(Goal, Data)
+    ;   ( Goal = _:Inner ; Goal = _^Inner )
+    ->  calls_part_of(Module, Inner, Data)
+    ;   compound(Goal),
+        predicate_property(Module:Goal, meta_predicate(Modes)),
+        arg(Index, Modes, Mode),
+        ( integer(Mode) ; Mode == (^) ),
+        arg(Index, Goal, Argument),
+        calls_part_of(Module, Argument, Data)
+    ->  true
+    ).
 
 %!  defined(+Module, +Goal) is semidet.
 

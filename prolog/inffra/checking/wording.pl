@@ -28,6 +28,9 @@ fault(to_itself(Step)) -->
 fault(undefined(Predicate, Near)) -->
     [ '~q is not defined. '-[Predicate] ], suggestion(Near),
     [ 'Define it, add the file that does, or declare it with :- dynamic ~q.'-[Predicate] ].
+fault(calls_content(Goal)) -->
+    [ '~q would run a peer\'s text as code. Write a rule for each thing that may be asked, \c
+       such as holds(has(Who,What)) :- has(Who,What), and call that'-[Goal] ].
 fault(not_a_goal(Term)) -->
     [ '~q is not a goal. Write a call, such as has(Agent,Item)'-[Term] ].
 fault(not_a_list(Part)) -->
