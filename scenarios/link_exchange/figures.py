@@ -1,5 +1,6 @@
 """The paper's Figure 1, with a panel for each arm, and what cheating brings."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +19,8 @@ _SPREAD = {
     "worst_utility": ("worst site", "C3"),
 }
 _CHEATING = {"honest_utility": ("honest sites", "C0"), "cheater_utility": ("cheaters", "C1")}
+_RUNS_FOR_BANDS = 5
+"""With fewer, the intervals are so wide that they would flatten the curves."""
 
 
 def draw(result: "Result") -> dict[str, "Figure"]:
@@ -38,7 +41,10 @@ def _panels(result: "Result", styles: dict[str, tuple[str, str]]) -> "Figure":
         curves = result.curves(arm)
         for name, (label, colour) in styles.items():
             if name in curves:
-                plot_band(axes, curves[name], label, color=colour, linewidth=1)
+                band = curves[name]
+                if result.runs < _RUNS_FOR_BANDS:
+                    band = replace(band, low=band.mean, high=band.mean)
+                plot_band(axes, band, label, color=colour, linewidth=1)
         if result.settings(arm).sites > len(PROFILE):  # With fewer, each run has its own lines.
             axes.axhline(correct, color="k", ls="--", lw=0.8, label="politically correct network")
             axes.axhline(honest, color="k", ls=":", lw=0.8, label="honest network")
@@ -46,6 +52,10 @@ def _panels(result: "Result", styles: dict[str, tuple[str, str]]) -> "Figure":
     panels[0].set_ylabel("utility")
     handles, labels = panels[0].get_legend_handles_labels()
     figure.legend(
-        handles, labels, loc="outside lower center", ncols=min(len(panels) + 2, 5), frameon=False
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=5 if len(panels) > 3 else 3,
+        frameon=False,
     )
     return figure
