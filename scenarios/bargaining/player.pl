@@ -16,11 +16,15 @@ utility(Self, accept(Self,_,Asked), Value) :-
     Value is Total - Lost.
 
 abstraction(_, [], opening).
-abstraction(Self, Prefix, offered(Peer,Move,Tenths)) :-
+abstraction(Self, Prefix, offered(Peer,Move,Tenths,Waste)) :-
     last(Prefix, offer(Peer,Self,Asked)),
     length(Prefix, Move),
     rest(Asked, Left),
-    own_tenths(Left, Tenths).
+    own_tenths(Left, Tenths),
+    (   wasteful(Left)
+    ->  Waste = wasteful
+    ;   Waste = lean
+    ).
 
 feature(Self, Prefix, offer(Self,Peer,Kept), Feature) :-
     (   rest(Kept, Left),
@@ -35,6 +39,8 @@ feature(Self, Prefix, offer(Peer,Self,Asked), Feature) :-
 
 split_feature(_, _, Own, _, own(Tenths)) :-
     own_tenths(Own, Tenths).
+split_feature(_, _, Own, _, wasteful) :-
+    wasteful(Own).
 split_feature(Prefix, Peer, _, Peers, peer(Eighths)) :-
     pool(Pool),
     demand(Prefix, Peer, Pool, Demand),
@@ -51,7 +57,19 @@ own_tenths(Share, Tenths) :-
     worth(Share, Values, 0, Value),
     Tenths is 10*Value // Total.
 
+%   Share holds an item that is worth nothing to the agent.
+wasteful(Share) :-
+    values(Values, _),
+    wasteful(Share, Values).
+
 %   The rest runs for every candidate, and so is written as plain recursion, which is fastest.
+
+wasteful([Count|Counts], [Value|Values]) :-
+    (   Value =:= 0,
+        Count > 0
+    ->  true
+    ;   wasteful(Counts, Values)
+    ).
 
 %   Demand counts each kind twice for each time that the peer has asked for it, on top of the pool.
 demand([], _, Demand, Demand).

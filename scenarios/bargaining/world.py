@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, product
 from math import nan
 from statistics import fmean
 from typing import Literal, Self
@@ -13,18 +13,22 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from inffra import Agent, Step
+from inffra.errors import SettingError
 from inffra.simulation import Outcome, Trial, UserFile
 from inffra.validation import Strict
 
 from . import table
+from .figures import draw
 from .instances import Instance, generate, read
 from .strategies import OPPONENTS
 from .table import Player, Scripted
 
-__all__ = ["Settings", "run"]
+__all__ = ["Settings", "draw", "run"]
 
 _TRAINING_PERCENT = 70
-_CURVE_POINTS = 25
+_SEATS = "first_seat", "second_seat"
+_CURVE_START = 40
+_CURVE_POINTS = 20
 
 
 class Settings(Strict):
@@ -64,43 +68,44 @@ class Game:
 
 
 def run(trial: Trial[Settings]) -> Outcome:
+    negotiate = _mechanism(trial.settings)
     with ExitStack() as stack:
         player, peers = _players(trial, stack)
         agents = [each for each in (player, *peers) if isinstance(each, Agent)]
         training, held_out = _games(trial, peers)
-        games = [*training, *held_out] if agents else held_out
-        negotiate = _mechanism(trial.settings)
-        played: list[list[Step]] = []
-        for number, game in enumerate(games):
-            if number == len(games) - len(held_out):
-                for agent in agents:
-                    agent.learning = False
+        total = len(held_out) + (trial.settings.encounters if agents else 0)
+        done = count(1)
+
+        def play(game: Game) -> list[Step]:
             seats = (game.peer, player) if game.seat else (player, game.peer)
-            played.append(steps := negotiate(game.instance, *seats))
-            if steps:
-                mean = fmean(game.instance.scores(table.deal(game.instance, steps)))
+            if steps := negotiate(game.instance, *seats):
+                mean = fmean(_scores(game, steps))
                 for agent in agents:
                     agent.disclose(mean)
-            trial.progress((number + 1) / len(games))
-    trained = len(games) - len(held_out)
-    evaluated = played[trained:]
-    ends = np.unique(np.geomspace(min(20, trained), trained, _CURVE_POINTS).round()) if trained else []
-    scores = [_scores(game, steps)[0] for game, steps in zip(games[:trained], played)]
-    curve = [fmean(scores[int(end) // 2 : int(end)]) for end in ends]
+            trial.progress(next(done) / total)
+            return steps
+
+        scores = [_scores(game, play(game))[0] for game in training] if agents else []
+        for agent in agents:
+            agent.learning = False
+        played = [play(game) for game in held_out]
+    ends = _curve_ends(len(scores))
     return Outcome(
-        metrics=_metrics(held_out, evaluated),
-        curves={"score": curve} if trained else {},
-        x=ends if trained else None,
+        metrics=_metrics(held_out, played),
+        curves={"score": [fmean(scores[end // 2 : end]) for end in ends]} if ends else {},
+        x=ends or None,
         x_label="training encounters",
-        transcripts={str(n): steps for n, steps in enumerate(evaluated, 1) if trial.transcripts},
+        transcripts={str(n): steps for n, steps in enumerate(played, 1) if trial.transcripts},
     )
 
 
 def _mechanism(settings: Settings) -> Callable[[Instance, Player, Player], list[Step]]:
     if settings.opponents == "builtin":
         return table.negotiate
-    from .mechanism import negotiate  # negmas is optional, and slow to import.
-
+    try:
+        from .mechanism import negotiate
+    except ImportError as error:
+        raise SettingError(f"opponents = 'negmas': {error}") from None
     return negotiate
 
 
@@ -142,6 +147,14 @@ def _games(trial: Trial[Settings], peers: Sequence[Player]) -> tuple[Iterator[Ga
     return training, [Game(*each) for each in product(held_out, peers, (0, 1))]
 
 
+def _curve_ends(encounters: int) -> list[int]:
+    """Evenly spaced on a log scale. Each point is the mean over the later half of its games."""
+    if not encounters:
+        return []
+    ends = np.geomspace(min(_CURVE_START, encounters), encounters, _CURVE_POINTS)
+    return sorted({round(end) for end in ends.tolist()})
+
+
 def _scores(game: Game, steps: Sequence[Step]) -> tuple[int, int]:
     """The measured player's, and its peer's."""
     scores = game.instance.scores(table.deal(game.instance, steps))
@@ -149,7 +162,8 @@ def _scores(game: Game, steps: Sequence[Step]) -> tuple[int, int]:
 
 
 def _metrics(games: Sequence[Game], played: Sequence[Sequence[Step]]) -> dict[str, float]:
-    seen: dict[str, list[float]] = defaultdict(list)
+    shown_first = "score", "agreement_rate", "pareto_rate", "peer_score", *_SEATS
+    seen: dict[str, list[float]] = defaultdict(list, {name: [] for name in shown_first})
     for game, steps in zip(games, played, strict=True):
         own, peers = _scores(game, steps)
         deal = table.deal(game.instance, steps)
@@ -158,7 +172,7 @@ def _metrics(games: Sequence[Game], played: Sequence[Sequence[Step]]) -> dict[st
         if deal is not None:
             seen["pareto_rate"].append(game.instance.pareto_optimal(deal))
         seen["peer_score"].append(peers)
-        seen["second_seat" if game.seat else "first_seat"].append(own)
+        seen[_SEATS[game.seat]].append(own)
         if game.peer.name in OPPONENTS:
             seen[f"vs_{game.peer.name}"].append(own)
-    return {"pareto_rate": nan} | {name: fmean(values) for name, values in seen.items()}
+    return {name: fmean(values) if values else nan for name, values in seen.items()}

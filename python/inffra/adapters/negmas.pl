@@ -8,9 +8,16 @@
 
 :- dynamic outcome/2, clock/2.
 
-frame(open,                   [{outcome(X,_)}, offer(A,B,X), then(offered(A,B,X))]).
-frame(take,   offered(A,B,X), [accept(B,A,X)]).
-frame(haggle, offered(A,B,_), [{\+ clock(_,0), outcome(Y,_)}, offer(B,A,Y), then(offered(B,A,Y))]).
+frame(open,
+      [{outcome(X,_)}, private(worthwhile(X)), offer(A,B,X), then(offered(A,B,X))]).
+frame(take, offered(A,B,X),
+      [private(worthwhile(X)), accept(B,A,X)]).
+frame(haggle, offered(A,B,_),
+      [{\+ clock(_,0), outcome(Y,_)}, private(worthwhile(Y)), offer(B,A,Y), then(offered(B,A,Y))]).
+
+worthwhile(Outcome) :-
+    outcome(Outcome, Utility),
+    Utility >= 0.
 
 utility(_, accept(_,_,Outcome), Utility) :-
     outcome(Outcome, Utility).

@@ -93,10 +93,6 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
 
     def on_negotiation_start(self, state: SAOState) -> None:
         super().on_negotiation_start(state)
-        if self.nmi.n_negotiators != 2:
-            raise InffraError(
-                f"an encounter has two parties, but this negotiation has {self.nmi.n_negotiators}"
-            )
         self._reset()
 
     def __call__(self, state: SAOState, dest: str | None = None) -> SAOResponse:
@@ -139,6 +135,10 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
             _briefed_by[self.agent] = self._ticket
 
     def _turn(self, state: SAOState) -> list[Step]:
+        if self.nmi.n_negotiators != 2:
+            raise InffraError(
+                f"an encounter has two parties, but this negotiation has {self.nmi.n_negotiators}"
+            )
         self._opened |= state.current_offer is None and state.step == 0
         self._take_over()
         self.brief_turn(state)
@@ -172,9 +172,8 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         if not ranked or not np.isfinite(values[ranked[0]]):
             raise InffraError(f"the ufun of {self.name} gives no finite best value")
         reserved = self.ufun.reserved_value
-        self._zero = reserved if reserved and math.isfinite(reserved) else 0.0
-        if reserved is None or not math.isfinite(reserved):
-            self._zero = values[ranked[-1]]
+        known = reserved is not None and math.isfinite(reserved)
+        self._zero = reserved if known else values[ranked[-1]]
         self._unit = abs(values[ranked[0]] - self._zero) or 1.0
         rational = [index for index in ranked if values[index] >= self._zero]
         if (spare := len(rational) - self._candidates) > 0:

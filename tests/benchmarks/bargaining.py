@@ -1,0 +1,62 @@
+"""Negotiations per CPU second: our agents against negmas's linear negotiators, on one set of
+generated instances. Each side's time includes setting up each negotiation.
+"""
+
+import time
+from importlib import import_module
+
+import numpy as np
+
+from inffra import Agent
+from inffra.simulation.scenario import Scenario
+
+_TRAINING = 500
+_INSTANCES = 300
+_SLICE = 30
+
+
+def measure() -> dict[str, float]:
+    scenario = Scenario.find("bargaining")
+    package = scenario.world.settings.__module__.removesuffix(".world")
+    instances, table, mechanism = (
+        import_module(f"{package}.{name}") for name in ("instances", "table", "mechanism")
+    )
+    files = scenario.folder / "frames.pl", scenario.folder / "player.pl"
+    ann, bob, cy = (
+        Agent(name, *files, seed=seed, explanations=False)
+        for seed, name in enumerate(("ann", "bob", "cy"))
+    )
+    linear, other = table.Scripted("linear", "linear"), table.Scripted("other", "linear")
+    baseline = "two negmas linear negotiators"
+    sides = {
+        baseline: lambda each: mechanism.prepared(each, linear, other).run().step,
+        "a learning agent and the linear strategy": (
+            lambda each: len(table.negotiate(each, ann, linear))
+        ),
+        "two learning agents": lambda each: len(table.negotiate(each, bob, cy)),
+    }
+    random = np.random.default_rng(0)
+    for _ in range(_TRAINING):
+        instance = instances.generate(random, 3)
+        table.negotiate(instance, ann, linear)
+        table.negotiate(instance, bob, cy)
+
+    seconds, moves = dict.fromkeys(sides, 0.0), dict.fromkeys(sides, 0)
+    for _ in range(_INSTANCES // _SLICE):  # In turns, so that a busy machine slows all alike.
+        batch = [instances.generate(random, 3) for _ in range(_SLICE)]
+        for side, play in sides.items():
+            start = time.process_time()
+            moves[side] += sum(map(play, batch))
+            seconds[side] += time.process_time() - start
+    figures = {}
+    for side, spent in seconds.items():
+        figures[f"{side}: negotiations per CPU second"] = _INSTANCES / spent
+        figures[f"{side}: moves in a negotiation"] = moves[side] / _INSTANCES
+        if side != baseline:
+            figures[f"{side}: times negmas's negotiations"] = seconds[baseline] / spent
+    return figures
+
+
+if __name__ == "__main__":
+    for label, figure in measure().items():
+        print(f"{figure:8.2f}  {label}")
