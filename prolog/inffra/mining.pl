@@ -1,10 +1,12 @@
 :- module(inffra_mining,
-          [ mine/2,                     % +Conversations, -Frames
+          [ mine/3,                     % +Conversations, +Least, -Frames
             mine_variants/3,            % +Module, +Conversations, -Frames
             describable/1               % +Steps
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(ordsets)).
+:- use_module(library(pairs)).
 :- use_module(conformance).
 :- use_module(frames).
 :- use_module(mining/parts).
@@ -37,19 +39,41 @@ The stages share one form of a step, move(Role, Body, Parties, Shape, Habit):
 A trace is trace(Moves, Ending), where Ending is `complete` or `stopped`.
 */
 
-%!  mine(+Conversations:list(list), -Frames:list) is det.
+%!  mine(+Conversations:list(list), +Least:number, -Frames:list) is det.
 %
 %   Frames generalise Conversations, which are lists of ground steps. Each is Name-Clause, the
-%   clause being text. Conversations that are not describable/1 are passed over.
+%   clause being text. A conversation is passed over if it is not describable/1, or if it takes a
+%   turn that fewer than Least take.
 
-mine(Conversations, Frames) :-
-    convlist(conversation_trace, Conversations, Traces),
+mine(Conversations, Least, Frames) :-
+    include(describable, Conversations, Describable),
+    maplist(conversation_trace, Describable, Traces),
     bind_shapes(Traces),
     bind_habits(Traces),
     learn_automaton(Traces, Transitions, Runs),
-    find_echoes(Runs, Echoes, Registers),
-    automaton_frames(Transitions, Echoes, Registers, Drafts),
-    word_frames(Drafts, Frames).
+    usual(Describable, Traces, Runs, Least, Usual),
+    (   same_length(Usual, Runs)
+    ->  find_echoes(Runs, Echoes, Registers),
+        automaton_frames(Transitions, Echoes, Registers, Drafts),
+        word_frames(Drafts, Frames)
+    ;   mine(Usual, Least, Frames)
+    ).
+
+usual(Conversations, Traces, Runs, Least, Usual) :-
+    maplist(turns, Traces, Runs, Turnss),
+    append(Turnss, Turns),
+    tally(Turns, Counts),
+    findall(Turn, ( member(Turn-Count, Counts), Count < Least ), Rare),
+    pairs_keys_values(Pairs, Turnss, Conversations),
+    findall(Steps, ( member(Own-Steps, Pairs), ord_disjoint(Own, Rare) ), Usual).
+
+%   The transitions that a run takes, and the one that it ends on.
+
+turns(trace(_, Ending), Run, Turns) :-
+    maplist(arg(1), Run, Taken),
+    findall(end(Last), ( Ending == complete, last(Taken, Last) ), End),
+    append(End, Taken, All),
+    sort(All, Turns).
 
 %!  mine_variants(+Module, +Conversations:list(list), -Frames:list) is det.
 %

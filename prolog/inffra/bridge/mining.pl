@@ -1,4 +1,4 @@
-:- module(inffra_bridge_mining, [frames/2, variants/3, uses/3]).
+:- module(inffra_bridge_mining, [frames/3, variants/3, uses/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../conformance').
@@ -8,12 +8,12 @@
 /** <module> Mining frames, and counting their use in a whole log
 */
 
-%!  frames(+Conversations:list(list), -Rows:list) is det.
+%!  frames(+Conversations:list(list), +Least:number, -Rows:list) is det.
 %
 %   Rows holds `[Name, Clause]` for each mined frame.
 
-frames(Conversations, Rows) :-
-    mine(Conversations, Frames),
+frames(Conversations, Least, Rows) :-
+    mine(Conversations, Least, Frames),
     maplist(frame_row, Frames, Rows).
 
 %!  variants(+Module, +Conversations:list(list), -Rows:list) is det.

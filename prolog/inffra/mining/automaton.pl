@@ -201,7 +201,8 @@ merger(Machine, Settled, Source, Arc, Host, Swap, Score) :-
     member(Swap, [0, 1]),
     (   memberchk(Host-Swap, Alike)
     ->  HeadStart = 5
-    ;   HeadStart = 0
+    ;   share_a_letter(States, Host, Swap, State)
+    ->  HeadStart = 0
     ),
     redirect(States, Source, Arc, Host, Swap),
     findall(Use, beside(States, 0, Host, Swap, State, Use), Uses),
@@ -214,6 +215,11 @@ merger(Machine, Settled, Source, Arc, Host, Swap, Score) :-
     ;   Uses \== [],
         forall(member(Use, Uses), host_count(States, Use, _))
     ).
+
+share_a_letter(States, Host, Swap, State) :-
+    state_arc(States, [State], _, arc(Letter, _, _, _)),
+    seen_as(Swap, Letter, Seen),
+    state_arc(States, [Host], _, arc(Seen, _, _, _)).
 
 arrivals(States, Settled, Letter, Turn, Alike) :-
     findall(Host-Swap,

@@ -5,7 +5,6 @@
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(occurs)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
 :- use_module(parts).
@@ -79,7 +78,7 @@ explain_part(Outer, Task, Wholes, N-Shape, Found0, Found) :-
     (   varies(Shape),
         explanation(Shape, Path, Task, Demands, Found0, Found)
     ->  true
-    ;   explain_parts(Shape, Path, Task, Demands, Found0, Found)
+    ;   Found = Found0
     ).
 
 part_demand(N, demand(Whole, View, Past, Move, Place), demand(Part, View, Past, Move, Place)) :-
@@ -101,22 +100,18 @@ explanation(_, Path, Task, Demands, Found0, Found) :-
     Found0 = Registers-_,
     known_source(Path, Demands, Registers, Source),
     echo(Path, Source, Task, Demands, Found0, Found).
-%   A situation should not carry a whole beside one of its parts.
 explanation(Shape, Path, Task, Demands, Registers0-Findings, Found) :-
-    Shape = compound(_, [_, _|_]),
-    explain_parts(Shape, Path, Task, Demands, Registers0-Findings, Found),
-    \+ \+ ( Found = _-[],
-            length(Registers0, Known),
-            member(echo(_, _, register(N, _)), Findings),
-            N =< Known,
-            forall(value_path(Shape, Path, Value),
-                   ( member(echo(_, Whole, _), Findings), prefix(Whole, Value) ))
-          ).
-explanation(_, Path, Task, Demands, Registers0-Findings, Found) :-
-    find_register(Task, 0, Demands, Full),
-    trim_register(Demands, Full, Register),
-    add_register(Register, Source, Registers0, Registers),
-    echo(Path, Source, Task, Demands, Registers-Findings, Found).
+    explain_parts(Shape, Path, Task, Demands, Registers0-ByParts, Registers-[]),
+    (   \+ carried_in_parts(Shape, Path, Registers0, ByParts),
+        find_register(Task, 0, Demands, Full),
+        trim_register(Demands, Full, Register),
+        add_register(Register, Source, Registers0, More),
+        echo(Path, Source, Task, Demands, More-Findings, Found)
+    ->  true
+    ;   Shape \== any,
+        append(ByParts, Rest, Findings),
+        Found = Registers-Rest
+    ).
 explanation(any, _, task(_, Slack, Rarity), Demands, Registers-Findings, Registers-Rest) :-
     Slack > 0,
     alternatives(Demands, Rarity, 3, Marks),
@@ -132,8 +127,17 @@ explanation(any, Path, Task, Demands, Found0, Found) :-
     length(Demands, Count),
     Count >= 12,
     Demands = [demand(Value, _, _, move(_, _, Sender-Receiver, _, _), _)|_],
-    \+ ( sub_term(Part, Value), memberchk(Part, [Sender, Receiver]) ),
+    \+ ( term_part(Value, Part), memberchk(Part, [Sender, Receiver]) ),
     echo(Path, constant(Value), Task, Demands, Found0, Found).
+
+%   A situation should not carry a whole beside one of its parts.
+
+carried_in_parts(Shape, Path, Registers, Findings) :-
+    Shape = compound(_, [_, _|_]),
+    length(Registers, Known),
+    once(( member(echo(_, _, register(N, _)), Findings), N =< Known )),
+    forall(value_path(Shape, Path, Value),
+           ( member(echo(_, Whole, _), Findings), prefix(Whole, Value) )).
 
 echo(Path, Source, task(Reader-_, Slack, Rarity), Demands,
      Registers-[echo(Reader, Path, Source)|Marks], Registers-Rest) :-

@@ -161,7 +161,7 @@ free_name(Choices, Taken, Name) :-
 %   A lower-case atom that needs no quotes, from any text.
 
 identifier(Words, Name) :-
-    atomic_list_concat(Words, ' ', Text),
+    with_output_to(atom(Text), forall(member(Word, Words), format("~w ", [Word]))),
     downcase_atom(Text, Lower),
     atom_chars(Lower, Chars),
     maplist(letter_or_space, Chars, Plain),

@@ -2,6 +2,7 @@
           [ step_parts/4,               % ?Step, ?Sender, ?Receiver, ?Body
             shape_path/2,               % +Shape, -Path
             path_part/3,                % +Path, +Term, -Part
+            term_part/2,                % +Term, -Part
             grouped/2,                  % +Pairs, -Groups
             tally/2,                    % +Items, -Counts
             surprise/4                  % +Hits, +Among, +Total, -Nats
@@ -45,6 +46,19 @@ path_part([], Term, Term).
 path_part([N|Path], Term, Part) :-
     arg(N, Term, Argument),
     path_part(Path, Argument, Part).
+
+%!  term_part(+Term, -Part) is multi.
+%
+%   Part is Term or lies within it. The parts of a list are its members, and not its many tails.
+
+term_part(Term, Term).
+term_part(Term, Part) :-
+    (   is_list(Term)
+    ->  member(Argument, Term)
+    ;   compound(Term),
+        arg(_, Term, Argument)
+    ),
+    term_part(Argument, Part).
 
 %!  grouped(+Pairs, -Groups) is det.
 %

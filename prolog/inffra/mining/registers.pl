@@ -11,7 +11,6 @@
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module(library(occurs)).
 :- use_module(library(pairs)).
 :- use_module(parts).
 
@@ -158,7 +157,7 @@ rarity(Runs, Rarity) :-
     map_assoc(evidence(Total), Spread, Rarity).
 
 run_terms(Run, Terms) :-
-    findall(Term, (member(event(_, _, _, move(_, Body, _, _, _)), Run), sub_term(Term, Body)), All),
+    findall(Term, (member(event(_, _, _, move(_, Body, _, _, _)), Run), term_part(Body, Term)), All),
     sort(All, Terms).
 
 evidence(Total, Count, Nats) :-

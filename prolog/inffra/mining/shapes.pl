@@ -5,7 +5,6 @@
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module(library(occurs)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
@@ -18,7 +17,7 @@ inform(_). So each position of the content is examined from the outside in, and 
 there (constants and functors) are sorted into keywords, which stay, and values, which become
 variables. A label is a keyword if
 
-  - it is all but alone at its position; or
+  - it is alone at its position (a constant: all but alone); or
   - it is one of a few, and is not just handed on from step to step; or
   - it decides which steps come around it, and does not merely repeat an earlier step.
 
@@ -122,7 +121,12 @@ labelled(Labels, Label-_) :-
 
 keyword(_, Groups, Label) :-
     vocabulary(Groups, _, 1, [Label-_]),
-    Label \== party.
+    (   Label = functor(_, _)
+    ->  Groups = [_]
+    ;   Label = list(Length)
+    ->  Length =< 6
+    ;   Label \== party
+    ).
 keyword(_, Groups, Label) :-
     vocabulary(Groups, functor(_, _), 6, Functors),
     member(Label-Items, Functors),
@@ -189,7 +193,7 @@ mention(Steps, N, Performative, Term) :-
     performative(Move, Performative),
     Move = move(_, Body, _, _, _),
     arg(1, Body, Content),
-    sub_term(Term, Content).
+    term_part(Content, Term).
 
 spans(Uses, Spans) :-
     grouped(Uses, Groups),
@@ -218,7 +222,10 @@ mentions(elsewhere(Performative), talk(N, _, Mentions, _), Term) :-
     Span \== N-N.
 
 handed_on(Items) :-
-    reliably(mentions, Items).
+    (   maplist(said_before, Items)
+    ->  true
+    ;   reliably(mentions, Items)
+    ).
 
 said_before(item(Term, _, context(_, _, talk(N, _, Mentions, _)))) :-
     get_assoc(Term, Mentions, Spans),
@@ -226,15 +233,29 @@ said_before(item(Term, _, context(_, _, talk(N, _, Mentions, _)))) :-
     First < N,
     !.
 
+%   Some argument is handed on by itself. One that is a party, or nearly constant, proves nothing.
+
 taken_apart(functor(_, Arity), Items) :-
     between(1, Arity, N),
+    findall(Part, informative_part(N, Items, Part), Parts),
+    tally(Parts, Counts),
+    length(Items, Total),
+    aggregate_all(max(Count), member(_-Count, Counts), Most),
+    Most < 0.8 * Total,
+    length(Parts, Informative),
+    Informative > 0.8 * Total,
     reliably(mentions_only_part(N), Items),
     !.
+
+informative_part(N, Items, Part) :-
+    member(item(Term, _, context(Sender-Receiver, _, _)), Items),
+    arg(N, Term, Part),
+    \+ memberchk(Part, [Sender, Receiver]).
 
 mentions_only_part(N, Partner, Talk, Term) :-
     arg(N, Term, Argument),
     \+ mentions(Partner, Talk, Term),
-    sub_term(Part, Argument),
+    term_part(Argument, Part),
     mentions(Partner, Talk, Part).
 
 %   Test holds nearly always for some partner that many of Items have.

@@ -171,8 +171,8 @@ fill(_, Shape, Body, Register-write(Path), Register-Term) :-
 draft(Model, Stores, draft(From, [Step], To, Count)) :-
     (   From = opening,
         State-Store = 1-[]
-    ;   gen_assoc(State-Filled, Stores, General),
-        pairs_keys_values(Store, Filled, General),
+    ;   gen_assoc(State-Filled, Stores, _),
+        pairs_keys(Store, Filled),
         situation(Stores, State-Store, Parties, From)
     ),
     advance(Model, State-Store, Parties, Step, NextParties, Target-Next, Count),

@@ -6,7 +6,6 @@
 :- use_module(library(occurs)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
-:- use_module(library(terms)).
 :- use_module('../conformance').
 :- use_module('../frames').
 :- use_module('../matching').
@@ -132,47 +131,50 @@ frame_constant(Module, Constant) :-
     sub_term(Constant, Content),
     atomic(Constant).
 
-%   Anti-unify the detours. They are few, so what they have in common still becomes a variable,
-%   unless it is a keyword of the other frames.
+%   Anti-unify the detours. They are few, so a constant that they share still becomes a variable,
+%   unless it is a keyword of the other frames. A column holds one part of every detour.
 
 general_draft(Keywords, _-Detours, draft(From, Steps, To, Count)) :-
-    Detours = [First|Others],
-    foldl(term_subsumer, Others, First, draft(From0, Steps0, To0, _)),
     length(Detours, Count),
-    lifted_situation(From0, From, [], Given),
-    foldl(lifted_step(Keywords), Steps0, Steps, Given, Said),
-    (   To0 = at(Name, Passed0)
-    ->  foldl(lifted(Keywords), Passed0, Passed, Said, _),
-        To = at(Name, Passed)
-    ;   To = end
-    ).
+    columns(Detours, _, [Froms, Stepss, Tos, _]),
+    situation_columns(Froms, From, Given, Variables),
+    pairs_keys_values(Map0, Given, Variables),
+    general([[]|Keywords], Stepss, Steps, Map0, Map),
+    situation_columns(Tos, To, Passed, Terms),
+    foldl(general([[]|Keywords]), Passed, Terms, Map, _).
 
-lifted_situation(opening, opening) -->
-    [].
-lifted_situation(at(Name, Values), at(Name, Variables)) -->
-    { same_length(Values, Variables),
-      pairs_keys_values(Pairs, Values, Variables)
-    },
-    append(Pairs).
+situation_columns([Outside|_], Outside, [], []) :-
+    atom(Outside),
+    !.
+situation_columns(Situations, at(Name, Arguments), Columns, Arguments) :-
+    Situations = [at(Name, _)|_],
+    findall(Term, ( member(at(_, Values), Situations), Term =.. [values|Values] ), Terms),
+    columns(Terms, _, Columns),
+    same_length(Columns, Arguments).
 
-lifted_step(Keywords, Step0, Step, Map0, Map) :-
-    step_parts(Step0, Sender0, Receiver0, Body0),
-    foldl(lifted([]), [Sender0, Receiver0], [Sender, Receiver], Map0, Map1),
-    lifted_arguments(Keywords, Body0, Body, Map1, Map),
-    step_parts(Step, Sender, Receiver, Body).
-
-lifted(Keywords, Term, Lifted, Map0, Map) :-
+general(Keywords, Column, Term, Map0, Map) :-
     (   member(Known-Variable, Map0),
-        Known == Term
-    ->  Lifted-Map = Variable-Map0
-    ;   compound(Term)
-    ->  lifted_arguments(Keywords, Term, Lifted, Map0, Map)
-    ;   variable_in([[]|Keywords], Term)
-    ->  Lifted-Map = Term-Map0
-    ;   Map = [Term-Lifted|Map0]
+        Known == Column
+    ->  Term-Map = Variable-Map0
+    ;   columns(Column, Name, Columns)
+    ->  foldl(general(Keywords), Columns, Arguments, Map0, Map),
+        compound_name_arguments(Term, Name, Arguments)
+    ;   sort(Column, [Constant]),
+        variable_in(Keywords, Constant)
+    ->  Term-Map = Constant-Map0
+    ;   Map = [Column-Term|Map0]
     ).
 
-lifted_arguments(Keywords, Term, Lifted, Map0, Map) :-
-    compound_name_arguments(Term, Name, Arguments0),
-    foldl(lifted(Keywords), Arguments0, Arguments, Map0, Map),
-    compound_name_arguments(Lifted, Name, Arguments).
+%   Terms are compounds with one name and arity, and Columns their first arguments, second ones...
+
+columns(Terms, Name, Columns) :-
+    maplist(has_functor(Name, Arity), Terms),
+    findall(N, between(1, Arity, N), Numbers),
+    maplist(column(Terms), Numbers, Columns).
+
+has_functor(Name, Arity, Term) :-
+    compound(Term),
+    compound_name_arity(Term, Name, Arity).
+
+column(Terms, N, Column) :-
+    maplist(arg(N), Terms, Column).

@@ -131,7 +131,7 @@ clause_text(Head, Steps, Text) :-
     format(string(Text), Format, [Front, Back]),
     (   Separator == ', '
     ->  split_string(Text, "\n", "", Lines),
-        forall(member(Line, Lines), ( string_length(Line, Width), Width =< 100 ))
+        forall(member(Line, Lines), ( string_length(Line, Width), Width =< 88 ))
     ;   true
     ),
     !.

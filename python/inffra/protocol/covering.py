@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from inffra.errors import LimitError
 from inffra.files import write_text
 from inffra.protocol.logs import batches
 from inffra.reasoner import UNBOUNDED, Program, call
@@ -20,6 +21,7 @@ LIBRARY = ":- use_module(library(inffra)).\n"
 RARE_SHARE = 0.01
 MAX_DETOURS = 100
 _SAMPLE_STEPS = 15_000
+_INFERENCES = 200_000_000  # ten times what a full sample of a tidy log takes
 _STACK = 512 * 2**20
 
 Conversations = Mapping[str, Sequence[str]]
@@ -44,19 +46,9 @@ class Cover:
     def frames(self) -> list[Frame]:
         return self.core + self.detours
 
-    def length(self) -> int:
-        return sum(len(frame.clause) for frame in self.frames)
-
     def counts(self) -> Counter[str]:
         """The number of conversations that use each frame."""
         return Counter(frame for course in self.uses.values() for frame in course)
-
-    def rare_frames(self, min_count: float) -> set[str]:
-        return {frame for frame, count in self.counts().items() if count < min_count}
-
-    def avoiding(self, frames: set[str]) -> list[str]:
-        """The conforming conversations that use none of `frames`."""
-        return [name for name, course in self.uses.items() if frames.isdisjoint(course)]
 
     def match(self, conversations: Conversations, names: Sequence[str]) -> None:
         """Sort the named conversations into `uses`, `unfit` and a new list of `strays`."""
@@ -88,32 +80,38 @@ class Cover:
             return Program(draft, strict=False)
 
 
-def cover(conversations: Conversations, names: Sequence[str]) -> Cover:
-    """Frames for the named conversations.
+def cover(conversations: Conversations, names: Sequence[str], min_count: int) -> Cover:
+    """Frames for the named conversations, whose core has no variant rarer than `min_count`.
 
     The rare variants of a sample may be part of the protocol, or slips that would blur it. Both
-    readings are tried, and the second is taken if it makes a clearly shorter file.
+    readings are tried, and the second is taken if it needs clearly fewer frames.
     """
-    examples, _ = _sample(conversations, names)
-    whole = usual = _generalise(conversations, examples)
-    while rare := usual.rare_frames(max(2, RARE_SHARE * len(examples))):
-        kept = usual.avoiding(rare)
-        if 2 * len(kept) < len(examples):
-            break
-        usual = _generalise(conversations, kept)
-    if usual is not whole:
-        usual.match(conversations, examples)
-        usual.add_detours(conversations)
-    result = Cover((usual if usual.length() < 0.9 * whole.length() else whole).core)
+    examples, text = _sample(conversations, names)
+    least = min_count * len(examples) / max(1, len(names))
+    usual = _generalise(text, max(least, 2, RARE_SHARE * len(examples)))
+    try:
+        core = _generalise(text, least)
+    except LimitError:
+        core = usual
+    if usual != core:
+        whole, tidy = (_completed(frames, conversations, examples) for frames in (core, usual))
+        counts = tidy.counts()
+        typical = 2 * sum(counts[frame.name] for frame in tidy.detours) < len(tidy.uses)
+        if typical and len(tidy.frames) < 0.75 * len(whole.frames):
+            core = usual
+    return _completed(core, conversations, names)
+
+
+def _completed(core: list[Frame], conversations: Conversations, names: Sequence[str]) -> Cover:
+    result = Cover(core)
     result.match(conversations, names)
     result.add_detours(conversations)
     return result
 
 
-def _generalise(conversations: Conversations, names: Sequence[str]) -> Cover:
-    result = Cover([Frame(*row) for row in _ask(f"frames({_sample(conversations, names)[1]})")])
-    result.match(conversations, names)
-    return result
+def _generalise(examples: str, least: float) -> list[Frame]:
+    rows = call("mining", f"frames({examples},{least:f})", _INFERENCES, _STACK)
+    return [Frame(*row) for row in rows]
 
 
 def _sample(conversations: Conversations, names: Sequence[str]) -> tuple[list[str], str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from inffra.errors import FileError, SettingError
+from inffra.errors import FileError, LimitError, SettingError
 from inffra.files import PathLike, write_text
 from inffra.protocol.covering import LIBRARY, MAX_DETOURS, RARE_SHARE, Conversations, Cover, cover
 from inffra.protocol.logs import read_step_texts
@@ -61,7 +61,11 @@ def mine(
     if not conversations:
         raise FileError(f"{log}: there is no conversation to mine")
 
-    found, left_out = _cover_with_threshold(conversations, min_count)
+    try:
+        found, left_out = _cover_with_threshold(conversations, min_count)
+    except LimitError:
+        hint = "Leave out rare variants with --min-count, or mine one kind at a time"
+        raise LimitError(f"{log}: the conversations are too varied to mine. {hint}") from None
     if not found.frames:
         causes = (f"conversation {name}: {reason}" for name, reason in left_out.items())
         raise FileError(f"{log}: nothing is left to mine ({next(causes, 'each is only a stop')})")
@@ -84,17 +88,17 @@ def _cover_with_threshold(
     conversations: Conversations, min_count: int
 ) -> tuple[Cover, dict[str, str]]:
     """The frames, and the reason for each conversation that they leave out."""
-    found = cover(conversations, list(conversations))
+    found = cover(conversations, list(conversations), min_count)
     reasons = dict.fromkeys(found.unfit, "not between two parties, or going on after a stop")
     if min_count == 1:
         reasons |= dict.fromkeys(found.strays, f"past the limit of {MAX_DETOURS} rare frames")
-    while rare := found.rare_frames(min_count):
-        kept = found.avoiding(rare)
+    while rare := {frame for frame, count in found.counts().items() if count < min_count}:
+        kept = [name for name, course in found.uses.items() if rare.isdisjoint(course)]
         if rare.isdisjoint(frame.name for frame in found.core):
             detours = [frame for frame in found.detours if frame.name not in rare]
             found = Cover(found.core, detours, {name: found.uses[name] for name in kept})
         else:
-            found = cover(conversations, kept)
+            found = cover(conversations, kept, min_count)
     # What is left may be general enough for some of the conversations that were set aside.
     found.match(conversations, [name for name in conversations if name not in found.uses])
     seldom = f"a variant with fewer than {min_count:,} conversations"
@@ -110,12 +114,19 @@ def _count(number: int, noun: str) -> str:
 def _file_text(found: Cover, reasons: Counter[str]) -> str:
     total, counts = len(found.uses), found.counts()
     lines = [f"% Mined from {_count(total, 'conversation')}. A and B are the two parties."]
-    lines += [f"% Left out: {_count(number, 'conversation')} ({reason})." for reason, number in reasons.items()]
+    lines += [
+        f"% Left out: {_count(number, 'conversation')} ({reason})."
+        for reason, number in reasons.items()
+    ]
     lines.append(LIBRARY)
     for frame in found.frames:
         count = counts[frame.name]
         mark = ", rare" if count < RARE_SHARE * total or count <= 1 < total else ""
-        lines += [f"% {_count(count, 'conversation')} ({count / total:.1%}){mark}", frame.clause, ""]
+        lines += [
+            f"% {_count(count, 'conversation')} ({count / total:.1%}){mark}",
+            frame.clause,
+            "",
+        ]
     if any("private(may_say(" in frame.clause for frame in found.frames):
         lines.append(_CHOICES)
     return "\n".join(lines)
