@@ -26,13 +26,14 @@ define need
 fi
 endef
 
-.PHONY: help demo test test-prolog test-python lint swipl clean
+.PHONY: help demo test test-prolog test-python benchmark lint swipl clean
 
 help:
-	@echo "make demo    install inffra in $(VENV), run the link exchange, and save its figure"
-	@echo "make test    install the extras too, and run the Prolog and Python tests"
-	@echo "make lint    run ruff and mypy"
-	@echo "make clean   remove $(VENV) and the demo's output"
+	@echo "make demo       install inffra in $(VENV), run the link exchange, and save its figure"
+	@echo "make test       install the extras too, and run the Prolog and Python tests"
+	@echo "make benchmark  run the benchmarks, or only some: make benchmark NAMES=messages"
+	@echo "make lint       run ruff and mypy"
+	@echo "make clean      remove $(VENV) and the demo's output"
 
 demo: swipl $(VENV)/.core
 	@rm -rf out/demo
@@ -50,6 +51,9 @@ test-prolog: swipl
 
 test-python: swipl $(VENV)/.extras
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest $(TESTS)
+
+benchmark: swipl $(VENV)/.benchmark
+	@$(BIN)/python tests/benchmarks $(NAMES)
 
 # Each scenario has a world.py of its own, so mypy must see them as parts of one package.
 lint: $(VENV)/.extras
@@ -73,6 +77,10 @@ $(VENV)/.core: pyproject.toml | $(BIN)/pip
 $(VENV)/.extras: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check \
 	    --editable ".[dask,negmas,pettingzoo,test]" mypy ruff
+	@touch $@ $(VENV)/.core
+
+$(VENV)/.benchmark: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[benchmark]"
 	@touch $@ $(VENV)/.core
 
 clean:
