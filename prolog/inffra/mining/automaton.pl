@@ -10,10 +10,10 @@
 
 /** <module> Which step may follow which
 
-The traces form a prefix tree, whose states are then merged, the busiest first: each joins the settled
-state that predicts its future best, or is settled itself. Two states stay apart when one of them
-never does something that the other does often. How often matters no further, since a protocol says
-what is allowed and not what is likely.
+The traces form a prefix tree, whose states are then merged, the busiest first: each joins the
+settled state that predicts its future best, or is settled itself. Two states stay apart when one of
+them never does something that the other does often. How often matters no further, since a protocol
+says what is allowed and not what is likely.
 
 A state may be merged with its roles swapped, so alternating offers need one state and not two.
 

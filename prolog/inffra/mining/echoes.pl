@@ -12,9 +12,9 @@
 
 /** <module> Which values repeat earlier ones
 
-For each part of each transition's content, from the outside in, we look for something that equals it
-in every run: a party, another part of the same step, a register or a constant. Registers, demands and
-tasks are explained in registers.pl.
+For each part of each transition's content, from the outside in, we look for something that equals
+it in every run: a party, another part of the same step, a register or a constant. Registers,
+demands and tasks are explained in registers.pl.
 
 What has been found so far is Registers-Findings, the latter being the open end of a list of echoes
 and of marks, which are (Conversation-Step)-Habit.
@@ -31,8 +31,8 @@ find_echoes(Runs, Echoes, Registers) :-
 
 %!  find_habits(+Runs, -Marks) is det.
 %
-%   Marks are for the moves that must become transitions of their own before their echoes show: those
-%   that break an echo which holds 19 times in 20, and those that pick among alternatives.
+%   Marks are for the moves that must become transitions of their own before their echoes show:
+%   those that break an echo which holds 19 times in 20, and those that pick among alternatives.
 
 find_habits(Runs, Marks) :-
     explain_runs(Runs, 0.05, _, Findings),
@@ -57,12 +57,10 @@ run_demands(Run, Demands, Conversation, Next) :-
     foldl(event_demand(Conversation), Run, Demands, 1-[], _),
     Next is Conversation + 1.
 
-event_demand(Conversation, Event, (Transition-Swap)-demand(Body, View, Past, Move, Conversation-Step),
-             Step-Past, Next-[Event|Past]) :-
-    Event = event(Transition, View, After, Move),
-    Swap is View xor After,
-    Move = move(_, Body, _, _, _),
-    Next is Step + 1.
+event_demand(Conversation, Event, (Transition-Swap)-demand(Body, View, Past, Move,
+Conversation-Step),              Step-Past, Next-[Event|Past]) :-     Event = event(Transition,
+View, After, Move),     Swap is View xor After,     Move = move(_, Body, _, _, _),     Next is Step
++ 1.
 
 explain_transition(Slack, Rarity, Reader-Demands, Found0, Found) :-
     Demands = [demand(_, _, _, move(_, _, _, Shape, _), _)|_],
@@ -118,7 +116,8 @@ explanation(any, _, task(_, Slack, Rarity), Demands, Registers-Findings, Registe
     append(Marks, Rest, Findings).
 %   An echo along some ways only; on the others the register is empty. Each writer is one of many
 %   that were tried, so it needs strong evidence of its own.
-explanation(any, Path, Task, Demands, Registers0-[echo(Reader, Path, Source)|Rest], Registers-Rest) :-
+explanation(any, Path, Task, Demands, Registers0-[Echo|Rest], Registers-Rest) :-
+    Echo = echo(Reader, Path, Source),
     Task = task(Reader-_, _, _),
     find_register(Task, 14, Demands, Register),
     memberchk(_-write(_), Register),
@@ -172,8 +171,8 @@ supplies(register(N, View), Registers, Demand) :-
                  *         ALTERNATIVES         *
                  *******************************/
 
-%   Every demand is met by one of a few places in the steps just before, as when a buyer picks one of
-%   two quotes. Marks say which, so that the next reading has a transition for each.
+%   Every demand is met by one of a few places in the steps just before, as when a buyer picks one
+%   of two quotes. Marks say which, so that the next reading has a transition for each.
 
 alternatives([], _, _, []).
 alternatives(Demands, Rarity, Most, Marks) :-

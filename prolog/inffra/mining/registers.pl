@@ -157,7 +157,9 @@ rarity(Runs, Rarity) :-
     map_assoc(evidence(Total), Spread, Rarity).
 
 run_terms(Run, Terms) :-
-    findall(Term, (member(event(_, _, _, move(_, Body, _, _, _)), Run), term_part(Body, Term)), All),
+    findall(Term,
+            ( member(event(_, _, _, move(_, Body, _, _, _)), Run), term_part(Body, Term) ),
+            All),
     sort(All, Terms).
 
 evidence(Total, Count, Nats) :-

@@ -144,7 +144,8 @@ keyword(_, Groups, Label) :-
     \+ maplist(said_before, Items).
 
 %   vocabulary(+Groups, +Kind, +Most, -Common): of the labels of this kind, at most Most are common,
-%   and these cover nearly all uses. A constant must come up more often than a functor to be trusted.
+%   and these cover nearly all uses. A constant must come up more often than a functor to be
+%   trusted.
 
 vocabulary(Groups, Kind, Most, Common) :-
     include(of_kind(Kind), Groups, OfKind),

@@ -219,8 +219,8 @@ pooled(_-Drafts, draft(From, Steps, To, Total)) :-
 %   situations and steps that the file loses without it.
 
 saving(Drafts, Place, Saving) :-
-    setof(Head, Steps^To^Count^Arguments^member(draft(at(Head, Arguments), Steps, To, Count), Drafts),
-          Places),
+    findall(Head, member(draft(at(Head, _), _, _, _), Drafts), Heads),
+    sort(Heads, Places),
     member(Place, Places),
     \+ memberchk(draft(at(Place, _), _, at(Place, _), _), Drafts),
     include(subsumes_term(draft(_, _, at(Place, _), _)), Drafts, Ins),

@@ -14,10 +14,10 @@
 
 /** <module> Frames for the conversations that stray
 
-A real log holds slips. Merged into the automaton, each would add ways through the whole protocol. So
-a conversation that strays from mined frames gets a detour instead: one frame from the last situation
-before the wrong step to the first place where the conversation is back on course. The other frames
-stay as they are, and their owner can delete the detour.
+A real log holds slips. Merged into the automaton, each would add ways through the whole protocol.
+So a conversation that strays from mined frames gets a detour instead: one frame from the last
+situation before the wrong step to the first place where the conversation is back on course. The
+other frames stay as they are, and their owner can delete the detour.
 */
 
 %!  variant_drafts(+Module, +Conversations, -Drafts) is det.

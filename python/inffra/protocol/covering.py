@@ -21,7 +21,7 @@ LIBRARY = ":- use_module(library(inffra)).\n"
 RARE_SHARE = 0.01
 MAX_DETOURS = 100
 _SAMPLE_STEPS = 15_000
-_INFERENCES = 200_000_000  # ten times what a full sample of a tidy log takes
+_INFERENCES = 200_000_000  # a sample with no protocol in it must not run on and on
 _STACK = 512 * 2**20
 
 Conversations = Mapping[str, Sequence[str]]
@@ -66,7 +66,8 @@ class Cover:
         """Add frames until no conversation strays, or there are MAX_DETOURS of them."""
         while self.strays and len(self.detours) < MAX_DETOURS:
             program = self._program()
-            rows = _ask(f"variants({program.module},{_sample(conversations, self.strays)[1]})")
+            _, text = _sample(conversations, self.strays, _SAMPLE_STEPS)
+            rows = _ask(f"variants({program.module},{text})")
             self.detours += [Frame(*row) for row in rows[: MAX_DETOURS - len(self.detours)]]
             self.match(conversations, self.strays)
         counts = self.counts()
@@ -81,25 +82,36 @@ class Cover:
 
 
 def cover(conversations: Conversations, names: Sequence[str], min_count: int) -> Cover:
-    """Frames for the named conversations, whose core has no variant rarer than `min_count`.
+    """Frames for the named conversations, whose core has no variant rarer than `min_count`."""
+    try:
+        core = _core(conversations, names, min_count, _SAMPLE_STEPS)
+    except LimitError:  # Content with many parts takes more work a step.
+        core = _core(conversations, names, min_count, _SAMPLE_STEPS // 8)
+    return _completed(core, conversations, names)
 
-    The rare variants of a sample may be part of the protocol, or slips that would blur it. Both
-    readings are tried, and the second is taken if it needs clearly fewer frames.
+
+def _core(
+    conversations: Conversations, names: Sequence[str], min_count: int, steps: int
+) -> list[Frame]:
+    """The frames of a sample of so many steps.
+
+    Its rare variants may be part of the protocol, or slips that would blur it. Both readings are
+    tried, and the second is taken if it needs clearly fewer frames.
     """
-    examples, text = _sample(conversations, names)
+    examples, text = _sample(conversations, names, steps)
     least = min_count * len(examples) / max(1, len(names))
     usual = _generalise(text, max(least, 2, RARE_SHARE * len(examples)))
     try:
         core = _generalise(text, least)
     except LimitError:
-        core = usual
+        return usual
     if usual != core:
         whole, tidy = (_completed(frames, conversations, examples) for frames in (core, usual))
         counts = tidy.counts()
         typical = 2 * sum(counts[frame.name] for frame in tidy.detours) < len(tidy.uses)
         if typical and len(tidy.frames) < 0.75 * len(whole.frames):
-            core = usual
-    return _completed(core, conversations, names)
+            return usual
+    return core
 
 
 def _completed(core: list[Frame], conversations: Conversations, names: Sequence[str]) -> Cover:
@@ -114,10 +126,12 @@ def _generalise(examples: str, least: float) -> list[Frame]:
     return [Frame(*row) for row in rows]
 
 
-def _sample(conversations: Conversations, names: Sequence[str]) -> tuple[list[str], str]:
+def _sample(
+    conversations: Conversations, names: Sequence[str], steps: int
+) -> tuple[list[str], str]:
     """Some of the named conversations, the same whatever their order."""
     shuffled = random.Random(0).sample(sorted(names), len(names))
-    return next(batches(conversations, shuffled, _SAMPLE_STEPS), ([], "[]"))
+    return next(batches(conversations, shuffled, steps), ([], "[]"))
 
 
 def _ask(goal: str) -> Any:

@@ -85,7 +85,11 @@ def _read_contents(texts: set[str]) -> dict[str, str | InffraError]:
             terms[text] = error
     replies = call("logs", f"contents([{','.join(quoted.values())}],{MAX_DEPTH - 1})", UNBOUNDED)
     for text, reply in zip(quoted, replies, strict=True):
-        terms[text] = reply if isinstance(reply, str) else MessageError(f"content: {reply[0]}")
+        if isinstance(reply, str):
+            terms[text] = reply
+        else:
+            hint = "Content is a Prolog term, with plain text in single quotes"
+            terms[text] = MessageError(f"content: {reply[0]}. {hint}")
     return terms
 
 

@@ -75,7 +75,8 @@ def _find_header(path: PathLike, text: str) -> tuple[int, str, list[str]]:
     )
     missing = [column for column in COLUMNS if column not in header]
     if len(missing) == len(COLUMNS):
-        raise FileError(f"{path}: there is no header. {wanted}")
+        cause = "there is no header, and the first line is not a JSON object"
+        raise FileError(f"{path}: {cause}. {wanted}")
     if missing:
         raise row_error(path, number, f"the header has no {' or '.join(missing)}. {wanted}")
     for column in COLUMNS:
