@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, product
 from math import nan
 from statistics import fmean
@@ -26,6 +26,7 @@ from .table import Player, Scripted
 __all__ = ["Settings", "draw", "run"]
 
 _TRAINING_PERCENT = 70
+_FILE_ENCOUNTERS = 5000
 _SEATS = "first_seat", "second_seat"
 _CURVE_START = 40
 _CURVE_POINTS = 20
@@ -44,9 +45,16 @@ class Settings(Strict):
     instances: UserFile | None = Field(
         None, description="A file of instances: its first 70% train, and the rest evaluate"
     )
-    encounters: int = Field(5000, ge=0, description="Negotiations to train in")
+    encounters: int = Field(
+        2000, ge=0, description=f"Negotiations to train in; with a file, {_FILE_ENCOUNTERS:,}"
+    )
     kinds: int = Field(3, ge=1, le=6, description="Kinds of item in a generated instance")
     evaluations: int = Field(100, ge=1, description="Generated instances to evaluate on")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _longer_with_a_file(cls, values: dict[str, object]) -> dict[str, object]:
+        return {"encounters": _FILE_ENCOUNTERS, **values} if values.get("instances") else values
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
@@ -89,9 +97,12 @@ def run(trial: Trial[Settings]) -> Outcome:
         for agent in agents:
             agent.learning = False
         played = [play(game) for game in held_out]
+    evaluated = list(zip(held_out, played, strict=True))
+    if trial.settings.against == "twin":  # Both are measured.
+        evaluated += [(replace(game, seat=1 - game.seat), steps) for game, steps in evaluated]
     ends = _curve_ends(len(scores))
     return Outcome(
-        metrics=_metrics(held_out, played),
+        metrics=_metrics(evaluated),
         curves={"score": [fmean(scores[end // 2 : end]) for end in ends]} if ends else {},
         x=ends or None,
         x_label="training encounters",
@@ -141,7 +152,7 @@ def _games(trial: Trial[Settings], peers: Sequence[Player]) -> tuple[Iterator[Ga
 
     def draw() -> Game:
         instance = known[random.integers(len(known))] if known else generate(random, settings.kinds)
-        return Game(instance, peers[random.integers(len(peers))], int(random.integers(2)))
+        return Game(instance, peers[int(random.integers(len(peers)))], int(random.integers(2)))
 
     training = (draw() for _ in range(settings.encounters))
     return training, [Game(*each) for each in product(held_out, peers, (0, 1))]
@@ -161,10 +172,10 @@ def _scores(game: Game, steps: Sequence[Step]) -> tuple[int, int]:
     return scores[game.seat], scores[1 - game.seat]
 
 
-def _metrics(games: Sequence[Game], played: Sequence[Sequence[Step]]) -> dict[str, float]:
+def _metrics(evaluated: Sequence[tuple[Game, list[Step]]]) -> dict[str, float]:
     shown_first = "score", "agreement_rate", "pareto_rate", "peer_score", *_SEATS
     seen: dict[str, list[float]] = defaultdict(list, {name: [] for name in shown_first})
-    for game, steps in zip(games, played, strict=True):
+    for game, steps in evaluated:
         own, peers = _scores(game, steps)
         deal = table.deal(game.instance, steps)
         seen["score"].append(own)

@@ -46,6 +46,8 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
     `accept`, override `brief`, `brief_turn`, `content` and `outcome`.
     """
 
+    _error: InffraError | None
+
     def __init__(
         self,
         agent: Agent | None = None,
@@ -126,7 +128,7 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._outcomes: dict[str, Outcome] = {}
         self._zero, self._unit = 0.0, 1.0
         self._opened = False
-        self._error: InffraError | None = None
+        self._error = None
         self._ticket = object()
 
     def _take_over(self) -> None:
