@@ -2,10 +2,10 @@
 generated instances. Each side's time includes setting up each negotiation.
 """
 
-import time
 from importlib import import_module
 
 import numpy as np
+from measuring import show, timed
 
 from inffra import Agent
 from inffra.simulation.scenario import Scenario
@@ -15,7 +15,7 @@ _INSTANCES = 300
 _SLICE = 30
 
 
-def measure() -> dict[str, float]:
+def measure():
     scenario = Scenario.find("bargaining")
     package = scenario.world.settings.__module__.removesuffix(".world")
     instances, table, mechanism = (
@@ -45,18 +45,16 @@ def measure() -> dict[str, float]:
     for _ in range(_INSTANCES // _SLICE):  # In turns, so that a busy machine slows all alike.
         batch = [instances.generate(random, 3) for _ in range(_SLICE)]
         for side, play in sides.items():
-            start = time.process_time()
-            moves[side] += sum(map(play, batch))
-            seconds[side] += time.process_time() - start
+            spent, made = timed(sum, map(play, batch))
+            seconds[side] += spent
+            moves[side] += made
     figures = {}
     for side, spent in seconds.items():
-        figures[f"{side}: negotiations per CPU second"] = _INSTANCES / spent
-        figures[f"{side}: moves in a negotiation"] = moves[side] / _INSTANCES
-        if side != baseline:
-            figures[f"{side}: times negmas's negotiations"] = seconds[baseline] / spent
+        figures[side, "Negotiations per CPU second"] = _INSTANCES / spent
+        figures[side, "Moves in a negotiation"] = moves[side] / _INSTANCES
+        figures[side, "Times negmas"] = seconds[baseline] / spent
     return figures
 
 
 if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{figure:8.2f}  {label}")
+    show(measure())

@@ -1,7 +1,8 @@
 """Speed of the commons through `inffra.run`, and how time and memory grow with the agents."""
 
-import time
 import tracemalloc
+
+from measuring import show, timed
 
 import inffra
 
@@ -11,9 +12,8 @@ def _play(arm: str, runs: int, agents: int, cycles: int) -> None:
 
 
 def _million_steps_a_second(arm: str, runs: int, agents: int, cycles: int = 3000) -> float:
-    start = time.process_time()
-    _play(arm, runs, agents, cycles)
-    return runs * agents * cycles / 1e6 / (time.process_time() - start)
+    seconds, _ = timed(_play, arm, runs, agents, cycles)
+    return runs * agents * cycles / 1e6 / seconds
 
 
 def _peak_bytes_an_agent(agents: int) -> float:
@@ -40,5 +40,4 @@ def measure() -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{figure:8.1f}  {label}")
+    show(measure())

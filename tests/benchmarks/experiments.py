@@ -1,11 +1,9 @@
 """What the command line and the experiment runner cost by themselves."""
 
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import command_cost, show, timed
 
 import inffra
 
@@ -14,23 +12,12 @@ WALK = Path(__file__).parents[1] / "simulation/worlds/walk"
 
 def command_seconds(*arguments):
     """The least CPU time of five calls of `inffra`."""
-
-    def spent():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    def once():
-        before = spent()
-        command = [sys.executable, "-c", "from inffra.cli import main; main()", *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return spent() - before
-
-    return min(once() for _ in range(5))
+    return min(command_cost(*arguments).seconds for _ in range(5))
 
 
 def milliseconds_a_run(runs, **options):
-    start = time.process_time()
-    inffra.run(WALK, arms="level", runs=runs, jobs=1, **options)
-    return 1000 * (time.process_time() - start) / runs
+    seconds, _ = timed(inffra.run, WALK, arms="level", runs=runs, jobs=1, **options)
+    return 1000 * seconds / runs
 
 
 def measure() -> dict[str, float]:
@@ -49,5 +36,4 @@ def measure() -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure:.3f}")
+    show(measure())

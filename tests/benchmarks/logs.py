@@ -4,12 +4,11 @@ Each command runs in a process of its own, so that its peak memory can be read. 
 has content that no other has, and one conversation in 500 holds a wrong step.
 """
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from measuring import command_cost, show
 
 
 def negotiation(rng):
@@ -56,16 +55,7 @@ def write_negotiations(path, rows):
             rows -= len(steps)
 
 
-def cost(status, *arguments):
-    """The CPU seconds and peak megabytes of one command, which must exit with `status`."""
-    command = [sys.executable, "-c", "from inffra.cli import main; main()", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, result, usage = os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(result) == status, arguments
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
-def measure(sizes=(100_000, 1_000_000)) -> dict[str, float]:
+def measure(sizes=(100_000, 1_000_000)):
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
         log, frames, mined = (Path(folder, name) for name in ("log.csv", "frames.pl", "mined.pl"))
@@ -73,14 +63,13 @@ def measure(sizes=(100_000, 1_000_000)) -> dict[str, float]:
         for rows in sizes:
             write_negotiations(log, rows)
             for command, (seconds, megabytes) in {
-                "check": cost(1, "check", frames, "--log", log),
-                "mine": cost(0, "mine", log, "-o", mined, "--force"),
+                "check": command_cost("check", frames, "--log", log, status=1),
+                "mine": command_cost("mine", log, "-o", mined, "--force"),
             }.items():
-                figures[f"{command}, {rows:,} rows (s)"] = seconds
-                figures[f"{command}, {rows:,} rows (MB)"] = megabytes
+                figures[f"{command}, {rows:,} rows", "CPU seconds"] = seconds
+                figures[f"{command}, {rows:,} rows", "Peak MB"] = megabytes
     return figures
 
 
 if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure:.1f}")
+    show(measure())

@@ -55,7 +55,7 @@ def command_cost(*arguments, status=0, typed=""):
 
 
 def in_fresh_process(work, *arguments):
-    """The result of a call in a new process, whose peak memory is therefore its own."""
+    """The result of a call in a new process, whose peak memory is its own or the caller's."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(work, *arguments).result()
 

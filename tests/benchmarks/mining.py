@@ -105,14 +105,15 @@ def score_negotiations(folder):
     }
 
 
-def measure(seed=0) -> dict[str, float]:
+def measure(seed=0):
     with tempfile.TemporaryDirectory() as folder:
         scores = {protocol.stem: score(protocol, Path(folder), seed) for protocol in PROTOCOLS}
         if DATA.is_dir():
             scores["casino"] = score_negotiations(Path(folder))
-    return {f"{name}: {key}": value for name in scores for key, value in scores[name].items()}
+    return {(name, key): value for name in scores for key, value in scores[name].items()}
 
 
 if __name__ == "__main__":
-    for label, figure in measure(*map(int, sys.argv[1:])).items():
-        print(f"{label}: {figure:.4g}")
+    from measuring import show  # The tests import this module, without its folder on the path.
+
+    show(measure(*map(int, sys.argv[1:])))

@@ -3,14 +3,13 @@
 Each check has a process of its own, so that its peak memory is its own.
 """
 
-import multiprocessing
-import resource
 import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+from measuring import in_fresh_process, peak_megabytes, show
 
 from inffra import Agent, converse
 from inffra.errors import LimitError
@@ -30,10 +29,6 @@ frame(serve,               [{N = 0}, ping(A,B,N), then(ball(B,A,N))]).
 frame(return, ball(A,B,N), [{M is N + 1}, ping(A,B,M), then(ball(B,A,M))]).
 utility(_, _, 1).
 """
-
-
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def agent(name, text, **settings):
@@ -116,11 +111,9 @@ def measure() -> dict[str, float]:
     checks += [[runaway, label] for label in RUNAWAYS]
     figures = {}
     for check in checks:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            figures |= pool.submit(*check).result()
+        figures |= in_fresh_process(*check)
     return figures
 
 
 if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure:.2f}")
+    show(measure())

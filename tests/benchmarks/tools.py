@@ -1,10 +1,9 @@
 """The authoring commands on 500 frames, start-up included. Each should take under 2 s."""
 
-import resource
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from measuring import command_cost, show
 
 PREFIX = "[request(ann,bob,give(item1,ann))]"
 
@@ -35,15 +34,6 @@ def protocol(frames: int) -> str:
     return "\n".join(lines)
 
 
-def seconds(*arguments: str | Path) -> float:
-    """The CPU time of one command."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-c", "from inffra.cli import main; main()", *arguments]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def measure(frames: int = 500) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "frames.pl")
@@ -57,11 +47,10 @@ def measure(frames: int = 500) -> dict[str, float]:
             "explain a reply": ["explain", "--agent", "bob", "--peer", "ann", "--prefix", PREFIX],
         }
         return {
-            f"{label}, {frames:,} frames (s)": seconds(*command, file)
+            f"{label}, {frames:,} frames (s)": command_cost(*command, file).seconds
             for label, command in commands.items()
         }
 
 
 if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure:.2f}")
+    show(measure())
