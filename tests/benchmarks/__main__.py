@@ -12,7 +12,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 NAMES = sorted({path.stem for path in FOLDER.glob("*.py")} - {"__main__", "measuring"})
-PACKAGES = "inffra", "pyswip", "numpy", "negmas", "agentspeak", "spade"
+PACKAGES = "pyswip", "numpy", "negmas", "agentspeak", "spade"
 
 
 def processor():
