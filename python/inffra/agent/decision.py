@@ -22,11 +22,11 @@ class Appraisal:
     utility: float
     row: int
     desirable: bool
-    start: float
-    """Its Q, if it is untried."""
+    hope: float
+    """The utility, or 0 if that is more and the frame has yet to show what it brings."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Decision:
     """The frames are appraised as they come up, so a frame that is not drawn may cost nothing."""
 
@@ -55,8 +55,8 @@ class Decision:
             self.temperature = mind.options.temperature(self.choice.state)
         if self.view.thorough:
             for offer in self.offers:
-                self.appraise(offer)
                 self.q(offer)
+                self.appraise(offer)
 
     def appraise(self, offer: Offer) -> Appraisal | None:
         if offer not in self._appraisals:
@@ -70,14 +70,20 @@ class Decision:
         return self.move > 0 or appraisal.utility > _ROUNDING or not self._in_vain(appraisal)
 
     def q(self, offer: Offer) -> float:
-        """Q(s, F), as it was when the decision was taken."""
-        if offer not in self._values:
-            if entry := self.mind.options.q.get(self.choice.state, {}).get(offer.frame):
-                self._values[offer] = entry.value
-            else:
-                appraisal = self.appraise(offer) if self.mind.predicts else None
-                self._values[offer] = appraisal.start if appraisal else 0.0
-        return self._values[offer]
+        """Q(s, F), as it was when the decision was taken.
+
+        With a learned peer model, it leans on the expected utility while it has had few updates.
+        That follows each change of the model at once, where Q alone would have to be tried again.
+        """
+        if offer in self._values:
+            return self._values[offer]
+        entry = self.mind.options.entry(self.choice.state, offer.frame)
+        value = entry.value if entry else 0.0
+        if self.mind.predicts and (appraisal := self.appraise(offer)):
+            lean = (1 + entry.visits) ** -0.5 if entry else 1.0
+            value += lean * (appraisal.hope - value)
+        self._values[offer] = value
+        return value
 
     def best_q(self) -> float:
         """max Q(s, ·) over what the agent would choose among. Stopping is worth 0."""
@@ -160,7 +166,7 @@ class Decision:
         utility, row = assessment.best()
         # What is gained counts towards keeping one's word. What is lost is lost either way.
         credit = max(self.earned, 0.0) if mind.settings.desirability == "whole" else 0.0
-        unknown = table.open and offer.frame not in mind.options.q.get(state, ())
+        unknown = table.open and not mind.options.entry(state, offer.frame)
         last = table.columns[0]
         closing = (
             len(table.columns) == 1
@@ -168,5 +174,5 @@ class Decision:
             and not (last.pattern.is_action or table.outline.chains)
         )
         desirable = credit + utility >= -_ROUNDING or unknown or closing
-        start = (max(utility, 0.0) if unknown else utility) if mind.predicts else 0.0
-        return Appraisal(assessment, utility, row, desirable, start)
+        hope = max(utility, 0.0) if unknown else utility
+        return Appraisal(assessment, utility, row, desirable, hope)

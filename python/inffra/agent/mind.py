@@ -36,9 +36,9 @@ class Mind:
         self.predicts = settings.peer_model == "learned"
         self.going_on = GoingOn()
         self.others = OthersReward()
-        # Q that starts at 0 says nothing, so the paper's agent needs more heat to try each frame.
+        # The learned model explores by optimism. The paper's agent has only heat to do that with.
         self.options = (
-            OptionLearner(settings.gamma, slowest=0.1)
+            OptionLearner(settings.gamma, slowest=0.1, heat=0.1)
             if self.predicts
             else OptionLearner(settings.gamma, heat=10)
         )

@@ -14,14 +14,16 @@ OPTIMISM = 3.0
 """Added to the regression's log-odds, so that an offer is tried before it is given up."""
 FADE = 0.8
 """What is left of a count each time that the same conversation comes round again."""
-STEP = 1.0
+STEP = 0.6
 SLOWEST = 0.1
 
 
-def _sigmoid(log_odds: Values) -> Values:
-    if isinstance(log_odds, float):
-        return 0.5 + 0.5 * math.tanh(0.5 * log_odds)
-    return 1 / (1 + np.exp(np.minimum(-log_odds, 100)))
+def _sigmoid(score: Values, offset: float = 0.0) -> Values:
+    if isinstance(score, float):
+        return 0.5 + 0.5 * math.tanh(0.5 * (score + offset))
+    odds_against = np.exp(np.minimum(-offset - score, 100))
+    odds_against += 1
+    return np.reciprocal(odds_against, out=odds_against)
 
 
 class GoingOn:
@@ -42,21 +44,25 @@ class GoingOn:
     def predict(self, evidence: Evidence, peer: str, move: int, exploring: bool = True) -> Values:
         known, counts = self._slots.get((evidence.key, peer)), self._counts
         optimism = OPTIMISM if exploring or not self.regression.has_seen(evidence.key) else 0.0
-        if known and evidence.is_action:
-            # A refused offer says little about other offers, but a broken promise says much.
-            overall = known.get((), 0)
-            optimism *= 0.5 ** (counts.seconds[overall] - counts.firsts[overall])
-        prior = _sigmoid(self.regression.score(evidence, peer, move) + optimism)
+        score = self.regression.score(evidence, peer, move)
         if not known:
-            return prior
+            return _sigmoid(score, optimism)
+        if evidence.is_action:
+            # A refused offer says little about other offers, but a broken promise says much.
+            kept, due = counts.firsts[known.get((), 0)], counts.seconds[known.get((), 0)]
+            prior = (kept + _sigmoid(score, optimism * 0.5 ** (due - kept))) / (due + 1)
+        else:
+            prior = _sigmoid(score, optimism)
         if len(evidence.conversations) == 1:
             slot = known.get(evidence.conversations[0], 0)
             return (counts.firsts[slot] + prior) / (counts.seconds[slot] + 1)
-        stamp, slots = evidence.memo.get(self, (None, None))
+        stamp, rows, slots = evidence.memo.get(self, (None, None, None))
         if stamp != (peer, len(known)):
             slots = np.array(look_up(known, evidence.conversations))
-            evidence.memo[self] = (peer, len(known)), slots
-        chances: Values = (counts.first.take(slots) + prior) / (counts.second.take(slots) + 1)
+            rows = slots.nonzero()[0]
+            evidence.memo[self] = (peer, len(known)), rows, (slots := slots[rows])
+        chances = np.full(len(evidence.conversations), prior) if isinstance(prior, float) else prior
+        chances[rows] = (counts.first[slots] + chances[rows]) / (counts.second[slots] + 1)
         return chances
 
     def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:

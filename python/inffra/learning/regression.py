@@ -90,7 +90,8 @@ class Regression:
         if known is None or known[0] != stamp:
             tables = [self._slots.get((evidence.key, c), _UNSEEN) for c in _contexts(peer, move)]
             shared = [slot for table in tables for slot in look_up(table, evidence.shared)]
-            varying = [look_up(table, layer) for table in tables for layer in evidence.varying]
+            layers = (look_up(table, layer) for table in tables for layer in evidence.varying)
+            varying = list(filter(any, layers))
             known = evidence.memo[self] = stamp, (shared, np.array(varying) if varying else None)
         return known[1]  # type: ignore[no-any-return]
 

@@ -39,6 +39,11 @@ class OptionLearner:
         """ρ, the mean absolute reward of an episode."""
         return self.reward_sum / max(self.episodes, 1)
 
+    def entry(self, state: str, option: str) -> Entry | None:
+        """None for an option that is untried in `state`."""
+        entries = self.q.get(state)
+        return entries.get(option) if entries else None
+
     def temperature(self, state: str) -> float:
         """It falls with each visit, from a start that suits the scale of the rewards."""
         return self.heat * self.reward_scale / (1 + self.visits[state])
