@@ -14,7 +14,7 @@ OPTIMISM = 3.0
 """Added to the regression's log-odds, so that an offer is tried before it is given up."""
 FADE = 0.8
 """What is left of a count each time that the same conversation comes round again."""
-STEP = 0.6
+STEP = 1.0
 SLOWEST = 0.1
 
 
