@@ -193,3 +193,13 @@ def test_a_filter_makes_the_agent_care_for_the_others_reward(prolog):
 
     assert last_jobs() == ["5"] * 20
     assert last_jobs(filter="faf").count("4") >= 18
+
+
+def test_a_losing_deal_is_not_taken_just_because_one_message_closes_it(prolog):
+    frames = prolog("""
+        frame(deal, [offer(A,B,X), accept(B,A,X)]).
+        utility(bob, accept(_,_,X), X).
+    """)
+    bob = Agent("bob", frames, message_cost=0.5)
+    assert bob.hear("offer(ann,bob,-3)") == ["stop(bob,ann)"]
+    assert bob.hear("offer(ann,bob,0)") == ["accept(bob,ann,0)"]

@@ -173,6 +173,8 @@ class Decision:
             and last.own
             and not (last.pattern.is_action or table.outline.chains)
         )
-        desirable = credit + utility >= -_ROUNDING or unknown or closing
+        # Stopping takes a message too, so one that closes the encounter is no worse for its cost.
+        allowance = mind.settings.message_cost if closing else 0.0
+        desirable = credit + allowance + utility >= -_ROUNDING or unknown
         hope = max(utility, 0.0) if unknown else utility
         return Appraisal(assessment, utility, row, desirable, hope)
