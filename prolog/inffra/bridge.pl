@@ -26,7 +26,8 @@ serve(Request, Reply) :-
     format(string(Reply), "~W", [Answer, [quoted(true), character_escapes_unicode(true)]]).
 
 answer(Request, ["ok", Result]) :-
-    read_term_from_atom(Request, request(Handler, Goal, Inferences, Stack), [module(inffra_bridge)]),
+    read_term_from_atom(Request, Term, [module(inffra_bridge)]),
+    Term = request(Handler, Goal, Inferences, Stack),
     handler_module(Handler, Module),
     (   current_prolog_flag(stack_limit, Stack)
     ->  true

@@ -14,6 +14,8 @@
             case_table/4,               % +Module, +Frame, -Conditions, -Table
             case_parts/5,               % +Module, +Frame, ?Variables, -Constant, -Parts
             case_value/4,               % +Module, +Frame, +Index, -Value
+            frame_choosing/5,           % +Module, +Frame, ?Variables, -Conversation, -Step
+            case_reply/3,               % +Module, +Conversation, ?Step
             generated_conditions/3,     % +Module, +Frame, ?Conditions
             condition_goal/3            % +Substitution, +Condition, -Goal
           ]).
@@ -59,7 +61,7 @@ remember(Module:Encounter) :-
 
 remember_steps([], _, _).
 remember_steps([Step|Steps], Module, Position0) :-
-    follow(Module, Position0, Step, Position),
+    follow(Module, hindsight, Position0, Step, Position),
     forall(distinct(Frame-Done, ( member(at(Frame, Done, _), Position), Done > 0 )),
            remember_prefix(Module, Frame, Done, 1)),
     (   Steps == []
@@ -185,6 +187,22 @@ case_parts(Module, Frame, Variables, Constant, Parts) :-
 case_value(Module, Frame, Index, Value) :-
     Module:'$value'(Frame, Index, Value).
 
+%!  frame_choosing(+Module, +Frame, ?Variables, -Conversation, -Step) is nondet.
+%
+%   Step of Frame brings in new variables, in reply to Conversation, which is `Entry-Steps`.
+
+frame_choosing(Module, Frame, Variables, Conversation, Step) :-
+    Module:'$choosing'(Frame, Variables, Conversation, Step).
+
+%!  case_reply(+Module, +Conversation, ?Step) is nondet.
+%
+%   In a case of any frame, Step brought new values after Conversation, which is a ground
+%   `Entry-Steps`.  The latest new one comes first.
+
+case_reply(Module, Conversation, Step) :-
+    term_hash(Conversation, Hash),
+    Module:'$reply'(Hash, Conversation, Step).
+
 %!  generated_conditions(+Module, +Frame, ?Conditions:list) is semidet.
 %
 %   Conditions are those that a remembered case of Frame gets.
@@ -209,12 +227,12 @@ add_case(Module, Origin, Frame, Variables, Conditions, Count) :-
     (   ( trie_lookup(Counters, remembered(Case), _) ; trie_lookup(Counters, authored(Case), _) )
     ->  true
     ;   assertz(Module:'$case'(Frame, Variables, Conditions)),
-        forall(( arg(Index, Variables, Value),
-                 ground(Value),
-                 trie_insert(Counters, value(Frame, Index, Value), 0),
-                 \+ holds_sum(Value)
+        forall(( case_fact(Module, Frame, Variables, Fact),
+                 ground(Fact),
+                 trie_insert(Counters, Fact, 0),
+                 \+ holds_sum(Fact)
                ),
-               asserta(Module:'$value'(Frame, Index, Value)))
+               asserta(Module:Fact))
     ),
     Key =.. [Origin, Case],
     count_up(Counters, Key, Count),
@@ -226,6 +244,12 @@ add_case(Module, Origin, Frame, Variables, Conditions, Count) :-
     count_up(Table, [], Count),
     case_parts(Module, Frame, Variables, _, Parts),
     forall(member(part(Path, Term, _), Parts), tally(Table, Path, Term, Count)).
+
+case_fact(_, Frame, Variables, '$value'(Frame, Index, Value)) :-
+    arg(Index, Variables, Value).
+case_fact(Module, Frame, Variables, '$reply'(Hash, Conversation, Step)) :-
+    frame_choosing(Module, Frame, Variables, Conversation, Step),
+    term_hash(Conversation, Hash).
 
 		 /*******************************
 		 *            SET-UP            *
@@ -255,6 +279,8 @@ prepare_cases(Module) :-
 store('$counters'(_, _)).
 store('$case'(_, _, _)).
 store('$value'(_, _, _)).
+store('$reply'(_, _, _)).
+store('$choosing'(_, _, _, _)).
 store('$table'(_, _, _)).
 store('$parts'(_, _, _, _)).
 store('$generated'(_, _)).
@@ -280,6 +306,13 @@ prepare_frame(Module, Frame) :-
     frame_entry(Module, Entry, Frame, Variables),
     frame_steps(Module, Frame, Variables, Steps),
     assertz(Module:'$instance'(Frame, Variables, Entry, Steps)),
+    forall(( append(Before, [Step|_], Steps),
+             Entry-Before \== opens-[],
+             term_variables(Entry-Before, Known),
+             term_variables(Known-Step, All),
+             All \== Known
+           ),
+           assertz(Module:'$choosing'(Frame, Variables, Entry-Before, Step))),
     weighted_parts(Steps, Constant, Pairs),
     foldl(numbered_part, Pairs, Parts, 1, _),
     assertz(Module:'$parts'(Frame, Variables, Constant, Parts)),

@@ -21,24 +21,28 @@
 An agent splits the free variables into its own and the peer's, lets the peer's open ones range
 over stored cases, and drops the ways of going on whose next step it could not send.
 
-A row is `row(choice(Origin, Own, Others), Shared, Outlooks, Status)`.  Own and Others are the
-values of the free variables.  Past a `then`, Origin is the number of the row that this one goes on
-from, and Shared holds the values of that one.  Outlooks are those of possible/6, if
-anything will look at them.  Status is `closed`, `recalled` if an open variable took its value from a case, or `open` if one has none.
+A row is `row(choice(Origin, Own, Others), Shared, Outlooks, Status)`:
+
+  - Own and Others are the values of the free variables.
+  - Past a `then`, Origin is the number of the row that this one goes on from, and Shared holds
+    the values of that one.
+  - Outlooks are those of possible/6, if anything will look at them.
+  - Status is `closed`, `recalled` if an open variable took its value from a case, or `open` if one
+    has none.
 */
 
 :- meta_predicate if_sound(+, 0).
 
 %!  cursor_plan(+View, +Cursor, -Plan) is det.
 %
-%   Plan is `plan(Frame, Items, Steps, Turns, Own, Peers, Ending)`, for what is left of the frame.
-%   Turns has 1 for each step of the agent's and 0 for the peer's.  Own are the agent's variables,
-%   and Peers has `Index-Variable` for the peer's.  Ending is `end` or `then(Situation)`.
+%   Plan is `plan(Frame-Variables, Items, Steps, Turns, Own, Peers, Ending)`, for what is left of
+%   the frame.  Turns has 1 for each step of the agent's and 0 for the peer's.  Own are the agent's
+%   variables, and Peers has `Index-Variable` for the peer's.  Ending is `end` or `then(Situation)`.
 
 cursor_plan(View, Cursor, Plan) :-
     view_module(View, Module),
     Cursor = at(Frame, Done, Variables),
-    Plan = plan(Frame, _, Steps, Turns, _, _, _),
+    Plan = plan(_, _, Steps, Turns, _, _, _),
     (   Module:'$plan'(Frame, Done, Variables, Plan),
         turns(Steps, View, Turns)
     ->  true
@@ -63,7 +67,7 @@ note_plan(Module, Frame, Done, Turns) :-
     ->  Ending = then(Situation)
     ;   Ending = end
     ),
-    Plan = plan(Frame, Items, Steps, Turns, Own, Peers, Ending),
+    Plan = plan(Frame-Variables, Items, Steps, Turns, Own, Peers, Ending),
     assertz(Module:'$plan'(Frame, Done, Variables, Plan)).
 
 %   A variable belongs to whoever sends the first step that contains it.
@@ -92,52 +96,63 @@ indexed(Variables, Variable, Index-Variable) :-
 %   Origins is `now(Outlook)`, or `after(Shared, List)` where List has `origin(Number, Instance,
 %   Outlook, Status)` and each Instance instantiates the list Shared.
 
-enactments(View, plan(Frame, Items, Steps, Turns, Mine, Peers, Ending), Origins, Most, Row, Rows) :-
+enactments(View, Plan, Origins, Most, Row, Rows) :-
+    Plan = plan(Frame, Items, _, _, Mine, Peers, Ending),
     view_module(View, Module),
     view_self(View, Self),
-    (   Origins = after(Shared, _)
-    ->  Needed = []
-    ;   Shared = [],
-        (   Turns = [1|_]
-        ->  Steps = [Needed|_]
-        ;   Needed = []
-        )
-    ),
+    demands(Origins, Plan, Shared, Needed),
     term_variables(Shared, Given),
     term_variables(Given-Mine, Taken),
     term_variables(Taken-Peers-Ending, Open),
     append(Given, Own, Taken),
     append(Taken, Others, Open),
     exclude(within(Taken), Peers, Unknown),
-    Search = enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown),
+    Search = enactment(walk(Items, Module, Self, Open), Needed, recall(View, Frame), Unknown),
     (   ( view_wants(View, utility) ; Ending \== end ; has_features(Module, _) )
     ->  Kept = Outlooks
     ;   Kept = []
     ),
     Row = row(choice(Number, Own, Others), Shared, Kept, Status),
-    (   Origins = after(_, [origin(_, _, Outlook, closed)|List]),
-        exclude(subsumes_term(say(_)), Items, Searched),
-        term_variables(Searched-Unknown, Used),
-        \+ ( member(Variable, Shared), ( nonvar(Variable) ; variable_in(Used, Variable) ) ),
-        \+ ( member(origin(_, _, Other, Source), List), Other-Source \== Outlook-closed )
-    ->  % What comes next is the same after every origin, so one search serves them all.
-        Way = Own-Others-Outlooks-Status,
+    (   same_after_every_origin(Origins, Items, Unknown, Outlook)
+    ->  Way = Own-Others-Outlooks-Status,
         findall(Way, limit(Most, call(Search, Outlook, Outlooks, Status)), Ways),
         findall(Row, ( origin(Origins, Number, _, _), member(Way, Ways) ), Found)
     ;   findall(Row,
                 ( origin(Origins, Number, From, Source),
-                  (   Source == recalled
-                  ->  Status = recalled,
-                      if_sound(Source, limit(Most, call(Search, From, Outlooks, _)))
-                  ;   Open == []
-                  ->  once(call(Search, From, Outlooks, Status))
-                  ;   limit(Most, call(Search, From, Outlooks, Status))
-                  )
+                  search_from(Source, From, Most, Search, Outlooks, Status)
                 ),
                 Found)
     ),
     within_limit(View, Found),
     distinct_rows(Found, Rows).
+
+%   Needed must come out ground: it is the step that the agent would have to send now, if any.
+
+demands(after(Shared, _), _, Shared, []).
+demands(now(_), plan(_, _, [Step|_], [Turn|_], _, _, _), [], Needed) :-
+    (   Turn == 1
+    ->  Needed = Step
+    ;   Needed = []
+    ).
+
+%   No goal ahead looks at what tells the origins apart, so one search serves them all.
+
+same_after_every_origin(after(Shared, [origin(_, _, Outlook, closed)|List]), Items, Unknown,
+                        Outlook) :-
+    exclude(subsumes_term(say(_)), Items, Searched),
+    term_variables(Searched-Unknown, Used),
+    \+ ( member(Variable, Shared), ( nonvar(Variable) ; variable_in(Used, Variable) ) ),
+    \+ ( member(origin(_, _, Other, Source), List), Other-Source \== Outlook-closed ).
+
+search_from(recalled, From, Most, Search, Outlooks, recalled) :-
+    !,
+    if_sound(recalled, limit(Most, call(Search, From, Outlooks, _))).
+search_from(_, From, _, Search, Outlooks, Status) :-
+    Search = enactment(walk(_, _, _, []), _, _, _),
+    !,
+    once(call(Search, From, Outlooks, Status)).
+search_from(_, From, Most, Search, Outlooks, Status) :-
+    limit(Most, call(Search, From, Outlooks, Status)).
 
 within(Variables, Term) :-
     term_variables(Variables-Term, All),
@@ -162,27 +177,38 @@ if_sound(recalled, Goal) :-
 if_sound(_, Goal) :-
     call(Goal).
 
-enactment(walk(Items, Module, Self, Open), Needed, Frame, Unknown, From, Outlooks, Status) :-
+enactment(walk(Items, Module, Self, Open), Needed, Recall, Unknown, From, Outlooks, Status) :-
     possible(Items, Module, Self, Open, From, First),
     ground(Needed),
     (   ( Unknown == [] ; ground(Unknown) )
     ->  Outlooks = First,
         Status = closed
-    ;   recall(Unknown, Module, Frame),
+    ;   call(Recall, Unknown),
         if_sound(recalled, possible(Items, Module, Self, Open, From, Outlooks))
     *-> Status = recalled
     ;   Outlooks = First,
         Status = open
     ).
 
+%   An agent that models its peer goes by the replies to this very conversation, if it has had any.
 %   So that a decision costs the same however many cases there are, the open variables together
 %   take about a hundred combinations of values, the newest ones.
 
-recall(Unknown, Module, Frame) :-
-    exclude(ground, Unknown, Open),
-    length(Open, Count),
-    Most is max(2, round(100 ** (1/Count))),
-    maplist(recall_value(Module, Frame, Most), Open).
+recall(View, Frame-Variables, Unknown) :-
+    view_module(View, Module),
+    (   view_wants(View, evidence),
+        once(( frame_choosing(Module, Frame, Variables, Conversation, Step), \+ ground(Step) )),
+        ground(Conversation),
+        step_turn(View, Step, 0),
+        \+ \+ case_reply(Module, Conversation, Step)
+    ->  limit(100, case_reply(Module, Conversation, Step)),
+        exclude(ground, Unknown, Open),
+        ( maplist(recall_value(Module, Frame, 4), Open) *-> true ; true )
+    ;   exclude(ground, Unknown, Open),
+        length(Open, Count),
+        Most is max(2, round(100 ** (1/Count))),
+        maplist(recall_value(Module, Frame, Most), Open)
+    ).
 
 recall_value(Module, Frame, Most, Index-Value) :-
     limit(Most, case_value(Module, Frame, Index, Value)).

@@ -9,7 +9,6 @@
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
 :- use_module(frames).
-:- use_module(steps).
 :- use_module(view).
 
 /** <module> What the learners see of an encounter
@@ -49,14 +48,14 @@ abstract_state(View, Position, State) :-
 step_clues(Module, Frame, Done, Key, Clues) :-
     Cursor = at(Frame, Done, Variables),
     once(frame_entry(Module, Entry, Frame, Variables)),
-    once(frame_steps(Module, Frame, Variables, All)),
+    frame_parties(Module, Frame, Variables, Parties),
     once(frame_substitution(Module, Frame, Variables, Substitution)),
     frame_prefix(Module, Cursor, Before),
     frame_next(Module, Cursor, _, step(Step), _),
     term_variables(Entry-Before, Known),
     findall([N, Index],
             ( nth1(N, Known, Variable),
-              \+ party(All, Variable),
+              \+ variable_in(Parties, Variable),
               nth0(Index, Substitution, _=Same),
               Same == Variable
             ),
@@ -68,11 +67,6 @@ step_clues(Module, Frame, Done, Key, Clues) :-
     ),
     numbervars(Pattern, 0, _),
     format(string(Key), "~W", [Pattern, [quoted(true), numbervars(true)]]).
-
-party(Steps, Variable) :-
-    member(Step, Steps),
-    ( step_sender(Step, Party) ; step_receiver(Step, Party) ),
-    Party == Variable.
 
 %!  value_symbols(+Value, -Symbols:list) is det.
 %

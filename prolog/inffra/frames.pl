@@ -230,19 +230,11 @@ compile_frame(Module, Clause, Names) :-
         foldl(named(Names), Visible, Substitution, 1, _),
         assertz(Module:'$entry'(Entry, Frame, Variables)),
         assertz(Module:'$frame'(Frame, Variables, Trajectory, Steps, Substitution)),
-        foldl(add_parties, Steps, [], Parties),
+        maplist(step_parties, Steps, Pairs),
+        append(Pairs, Named),
+        list_to_set(Named, Parties),
         assertz(Module:'$parties'(Frame, Variables, Parties)),
         compile_cursors(Items, Module, Frame, 0, Variables, Spoken)
-    ).
-
-add_parties(Step, Known, Parties) :-
-    step_sender(Step, Sender),
-    ignore(step_receiver(Step, Receiver)),
-    (   member(One-Other, Known),
-        ( Pair = One-Other ; Pair = Other-One ),
-        ( Pair == Sender-Receiver ; Step = do(_, _), arg(1, Pair, Actor), Actor == Sender )
-    ->  Parties = Known
-    ;   append(Known, [Sender-Receiver], Parties)
     ).
 
 named(Names, Variable, Name=Variable, Anonymous0, Anonymous) :-
@@ -333,9 +325,9 @@ frame_steps(Module, Frame, Variables, Steps) :-
 frame_substitution(Module, Frame, Variables, Substitution) :-
     Module:'$frame'(Frame, Variables, _, _, Substitution).
 
-%!  frame_parties(+Module, +Frame, ?Variables, -Parties:list(pair)) is det.
+%!  frame_parties(+Module, +Frame, ?Variables, -Parties:list) is det.
 %
-%   Parties has `Sender-Receiver` for each step that brings in a new pair of them.
+%   Parties are the distinct senders and receivers of the frame's steps.
 
 frame_parties(Module, Frame, Variables, Parties) :-
     Module:'$parties'(Frame, Variables, Parties),

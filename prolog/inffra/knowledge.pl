@@ -82,7 +82,7 @@ solve([Goal|Goals], Module, Open, Unknown, Waiting0, Waiting) :-
     ),
     solve(Goals, Module, Open, Unknown, Waiting1, Waiting).
 
-%   tested(+Goal, -Term): Goal would give a wrong answer, not an error, while Term is unbound.
+%   tested(+Goal, -Term): while Term is unbound, Goal would go wrong with no instantiation error.
 
 tested(\+ Goal,          Goal).
 tested(not(Goal),        Goal).
@@ -95,6 +95,10 @@ tested(X @> Y,           X-Y).
 tested(X @=< Y,          X-Y).
 tested(X @>= Y,          X-Y).
 tested(memberchk(X, Xs), X-Xs).
+tested(member(_, Xs),    Xs) :- var(Xs).
+tested(sum_list(Xs, _),  Xs).
+tested(max_list(Xs, _),  Xs).
+tested(min_list(Xs, _),  Xs).
 tested(atom(X),          X).
 tested(atomic(X),        X).
 tested(compound(X),      X).
@@ -105,6 +109,7 @@ tested(is_list(X),       X).
 tested(nonvar(X),        X).
 tested(number(X),        X).
 tested(string(X),        X).
+tested(findall(_, Goal, _), Term) :- tested(Goal, Term).
 tested((First, _),       Term) :- tested(First, Term).
 tested((If -> _),        If).
 tested((Either ; Or),    Term) :- ( tested(Either, Term) ; tested(Or, Term) ).

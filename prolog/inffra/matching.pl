@@ -5,7 +5,6 @@
             follow/5,                   % +Module, +Judge, +Position0, +Step, -Position
             prefix_position/3,          % +Module, +Prefix, -Position
             frame_cursors/4,            % +Module, +Position, +Frame, -Cursors
-            position_step/3,            % +Module, +Position, -Step
             complete/2,                 % +Module, +Position
             seated/4                    % +Module, +One, +Other, ?Cursor
           ]).
@@ -100,10 +99,21 @@ moved(Module, Judge, Position, Step, Cursor, Next) :-
     Done is Done0 + 1,
     Cursor = at(Frame, Done, Variables),
     frame_next(Module, Cursor, Last, Next, Handed),
-    (   Next = then(_)
-    ->  passes(Last, Judge, Module, Frame, Variables, Handed)
+    (   Last == []
+    ->  true
+    ;   Next = then(_)
+    ->  coming_effects(Judge, Module, Step, Effects),
+        supposing(Module, Effects, passes(Last, Judge, Module, Frame, Variables, Handed))
     ;   true
     ).
+
+%   A guard on a `then` comes after the step, whose effects an agent has yet to apply.
+
+coming_effects(agent(_), Module, do(Agent, Action), Latest) :-
+    !,
+    action_effects(Module, Agent, Action, Effects),
+    reverse(Effects, Latest).
+coming_effects(_, _, _, []).
 
 cursors_situations([], Tail, Tail, []).
 cursors_situations([Cursor-Next|Pairs], [Cursor|Cursors], Tail, Situations0) :-
@@ -118,13 +128,12 @@ passes([], _, _, _, _, _) :-
 passes(_, patterns, _, _, _, _) :-
     !.
 passes(Guards, Judge, Module, Frame, Variables, Carried) :-
-    (   Judge = agent(Self)
+    (   Judge = agent(_)
     ->  guard_goals(Guards, _NoSender, Public),
         \+ \+ in_frame(Frame, tolerates(Module, Variables, Public))
-    ;   Guards = [private(Self, _)|_]
-    ->  true
     ;   true
     ),
+    judge_self(Judge, Guards, Self),
     guard_goals(Guards, Self, Goals),
     (   Carried \== [],
         in_frame(Frame,
@@ -133,6 +142,12 @@ passes(Guards, Judge, Module, Frame, Variables, Carried) :-
     ->  Carried = Values
     ;   true
     ).
+
+%   In hindsight, the knowledge is taken to be that of the step's sender.
+
+judge_self(agent(Self), _, Self).
+judge_self(hindsight, Guards, Self) :-
+    ignore(memberchk(private(Self, _), Guards)).
 
 guard_goals([], _, []).
 guard_goals([Guard|Guards], Self, Goals) :-
@@ -170,14 +185,6 @@ cursor_of(Frame, at(Frame, _, _)).
 has_step(Module, Cursor) :-
     frame_next(Module, Cursor, _, step(_), _).
 
-%!  position_step(+Module, +Position:list, -Step) is nondet.
-%
-%   Step is a pattern that may come next.
-
-position_step(Module, Position, Step) :-
-    member(Cursor, Position),
-    frame_next(Module, Cursor, _, step(Step), _).
-
 %!  complete(+Module, +Position:list) is semidet.
 %
 %   A frame without `then` has run to its end, so the conversation may end here.
@@ -193,11 +200,4 @@ complete(Module, Position) :-
 
 seated(Module, One, Other, at(Frame, _, Variables)) :-
     frame_parties(Module, Frame, Variables, Parties),
-    seat(Parties, One, Other).
-
-seat([], _, _).
-seat([Sender-Receiver|Parties], One, Other) :-
-    (   Sender = One,   Receiver = Other
-    ;   Sender = Other, Receiver = One
-    ),
-    seat(Parties, One, Other).
+    ( prefix(Parties, [One, Other]) ; prefix(Parties, [Other, One]) ).

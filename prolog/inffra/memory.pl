@@ -18,7 +18,8 @@
 
 /** <module> Memory files, format 1
 
-A memory file holds one fact a line.  It is read as data, and only the facts of memory_shape/1 are taken.
+A memory file holds one fact a line.  It is read as data, and only the facts of memory_shape/1 are
+taken.
 
 Its owner may have edited the frames since.  So the file records each frame's patterns, and what
 was learned of a frame applies only while those stand; cases are ground steps, and are matched
@@ -39,6 +40,7 @@ memory_shape(stored(atom, callable, list(callable), positive_integer)).
 memory_shape(q(any, atom, number, nonneg)).
 memory_shape(visits(any, nonneg)).
 memory_shape(later(any, number)).
+memory_shape(record(atom, any, number, number, nonneg, nonneg, nonneg)).
 memory_shape(rewards(between(0.0, inf), nonneg)).
 memory_shape(weight(oneof([going_on, others]), string, context, ground, number, between(0.0, inf))).
 memory_shape(went_on(string, atom, list, between(0.0, inf), between(0.0, inf))).
@@ -96,7 +98,8 @@ restore_memory(Module, Text, Learned, Notes) :-
     partition(subsumes_term(pattern(_, _)), Facts, Patterns, Others),
     findall(renamed(Old, New), renamed(Module, Patterns, Old, New), Renamed),
     dynamic(Module:'$aside'/2),
-    foldl(restore(Module, Patterns, Renamed), Others, Learned, []),
+    findall(Subject, outdated(Module, Others, Subject), Outdated),
+    foldl(restore(Module, Patterns, Renamed, Outdated), Others, Learned, []),
     findall(Subject, ( Module:'$aside'(_, Fact), subject(Fact, Subject) ), Subjects),
     msort(Subjects, Sorted),
     clumped(Sorted, Counts),
@@ -154,7 +157,14 @@ renamed(Module, Patterns, Old, New) :-
                    ),
             [New]).
 
-restore(Module, Patterns, Renamed, Entry, Learned0, Learned) :-
+%   The files no longer have a fact that the agent lost, so what it gained in exchange is in doubt.
+
+outdated(Module, Entries, Subject) :-
+    ( member(lost(Fact), Entries) ; member(aside(_, lost(Fact)), Entries) ),
+    \+ ( changeable(Module, Fact), clause(Module:Fact, true) ),
+    subject(lost(Fact), Subject).
+
+restore(Module, Patterns, Renamed, Outdated, Entry, Learned0, Learned) :-
     (   Entry = aside(Pattern, Fact)
     ->  true
     ;   fact_frame(Entry, Old, Fact, Frame)
@@ -162,7 +172,8 @@ restore(Module, Patterns, Renamed, Entry, Learned0, Learned) :-
         ( memberchk(renamed(Old, Frame), Renamed) -> true ; Frame = Old )
     ;   Fact = Entry
     ),
-    (   apply_fact(Fact, Module, Pattern, Learned0, Learned)
+    (   \+ ( subject(Fact, Subject), memberchk(Subject, Outdated) ),
+        apply_fact(Fact, Module, Pattern, Learned0, Learned)
     ->  true
     ;   assertz(Module:'$aside'(Pattern, Fact)),
         Learned0 = Learned
@@ -178,7 +189,7 @@ subject(Fact, frame(Frame)) :-
     fact_frame(Fact, Frame, _, _),
     !.
 subject(Change, predicate(Name/Arity)) :-
-    arg(1, Change, Fact),
+    ( Change = lost(Fact) ; Change = gained(Fact) ),
     functor(Fact, Name, Arity).
 
 apply_fact(lost(Fact), Module, _, Learned, Learned) :-

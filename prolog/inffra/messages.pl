@@ -108,7 +108,7 @@ note(set_aside(Subject, Count)) -->
     [ '. What was learned of it (~D in all) is set aside, and stays in the memory'-[Count] ].
 
 subject(frame(Frame))        --> [ 'frame ~q has changed or gone'-[Frame] ].
-subject(predicate(Name/Arity)) --> [ '~q is not declared dynamic'-[Name/Arity] ].
+subject(predicate(Name/Arity)) --> [ '~q has other facts in the files, or is not dynamic'-[Name/Arity] ].
 
 unreadable(empty)           --> !, [ 'it holds no term' ].
 unreadable(quasi_quotation) --> !, [ 'quasi quotations are not data' ].
@@ -162,6 +162,8 @@ reason(no_action(Step)) -->
     [ 'no action matches ' ], term(Step).
 reason(unbound(Name)) -->
     [ 'nothing gives ~w a value'-[Name] ].
+reason(complete) -->
+    [ 'it is complete' ].
 reason(ruled_out) -->
     [ 'an earlier guard, the goal or the roles rule it out' ].
 

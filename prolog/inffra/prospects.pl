@@ -19,7 +19,7 @@ What never changes about a frame crosses the bridge once, as its _outline_.  A t
 with a row for each enactment: `[Frame, Turns, Status, Groups, Chosen, Cells, Columns, Sequels]`.
 
   - Turns has 1 for each remaining step that is the agent's, and 0 for each of the peer's.
-  - Status is "open" if any row is, else "recalled" if the table rests on stored cases.
+  - Status is "open" if any row is, else "recalled" if any is, else "weighed" if there are Sigmas.
   - Rows come in groups, one for each choice of the agent's own.  Groups is `[Count, Sizes, Origins,
     Sigmas]`.  Sizes is `[]` if each group is one row.  Origins has the row of the preceding table
     that each group goes on from, or is `[]` if they pair off.  Where the peer has a choice, Sigmas
@@ -126,7 +126,7 @@ fixed_point(Float, Integer) :-
 
 status(Rows, _, "open")      :- memberchk(row(_, _, _, open), Rows), !.
 status(Rows, _, "recalled")  :- memberchk(row(_, _, _, recalled), Rows), !.
-status(_, [_|_], "recalled") :- !.
+status(_, [_|_], "weighed")  :- !.
 status(_, _, "closed").
 
 columns([], _, _, View, _, _, View, []).

@@ -51,7 +51,7 @@ opening_scene(View, Goals, Scene) :-
 %
 %   Transition is `[Text, Changed, Utility, Scene]`, where Text is the canonical form of a Step that
 %   is not `own`.  It is `[]` if Step fits no frame, and then nothing changes.
-%    Position may be `opening`.  Mode is one of:
+%   Position may be `opening`.  Mode is one of:
 %
 %     - `own`: the agent takes Step, and its effects apply.
 %     - `heard`: so does the peer.  A step whose content would be computed (see sums.pl) fits none.
@@ -146,7 +146,7 @@ cursors([Cursor|Position], Module, View, Table, [[Name, Done, Turn, Evidence]|Cu
 %
 %   Choice is `[State, Offers, Obstacles]`.  Offers has `[Index, Table]` for each cursor that is
 %   possible, and Obstacles has `[Frame, Reason]` for the others.  Unless the view wants
-%   `everything`, Obstacles is empty, and a cursor with a search ahead of it is offered unseen,
+%   `everything`, it has only the complete ones, and a cursor with a search ahead of it is offered unseen,
 %   with `[]` for its Table.
 
 choice(View, Position, [Text, Offers, Obstacles]) :-
@@ -158,7 +158,9 @@ choice(View, Position, [Text, Offers, Obstacles]) :-
 offers([], _, _, _, [], []).
 offers([Cursor|Cursors], Index, Module, View, Offers0, Obstacles0) :-
     (   \+ frame_next(Module, Cursor, _, step(_), _)
-    ->  Offers0-Obstacles0 = Offers-Obstacles
+    ->  arg(1, Cursor, Frame),
+        atom_string(Frame, Name),
+        Offers0-Obstacles0 = Offers-[[Name, "complete"]|Obstacles]
     ;   \+ ground(Cursor),
         \+ view_wants(View, everything)
     ->  Offers0-Obstacles0 = [[Index, []]|Offers]-Obstacles

@@ -2,6 +2,7 @@
           [ is_step/1,                  % @Term
             step_sender/2,              % +Step, -Sender
             step_receiver/2,            % +Step, -Receiver
+            step_parties/2,             % +Step, -Parties
             step_content/2              % +Step, -Content
           ]).
 
@@ -46,6 +47,15 @@ step_sender(Step, Sender) :-
 step_receiver(Step, Receiver) :-
     Step \= do(_, _),
     arg(2, Step, Receiver).
+
+%!  step_parties(+Step, -Parties:list) is det.
+
+step_parties(Step, [Sender|Receivers]) :-
+    step_sender(Step, Sender),
+    (   step_receiver(Step, Receiver)
+    ->  Receivers = [Receiver]
+    ;   Receivers = []
+    ).
 
 %!  step_content(+Step, -Content) is semidet.
 %

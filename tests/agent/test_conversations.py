@@ -231,3 +231,26 @@ def test_an_explanation_accounts_for_every_frame(favours):
     assert set(seen.impossible) == {"comply", "swap"}
     assert "has(bob,kite)" in seen.impossible["comply"]
     assert all(name in str(seen) for name in ["counter", "refuse", "comply", "swap"])
+
+
+def test_a_frame_of_actions_alone_still_has_two_parties(prolog):
+    frames = prolog("frame(greet, [do(A,wave), do(B,bow)]). action(_, _, [], []).")
+    encounter = converse(Agent("ann", frames), Agent("bob", frames))
+    assert encounter.steps == ["do(ann,wave)", "do(bob,bow)"]
+
+
+def test_a_guard_on_a_then_sees_the_effects_of_the_last_action(prolog):
+    frames = prolog("""
+        :- dynamic n/1.
+        n(0).
+        frame(count,           [go(A,B), do(B,add), {n(N)}, then(at(A,B,N))]).
+        frame(tell, at(A,B,N), [total(B,A,N)]).
+        action(_, add, [n(Old), New is Old + 1], [-n(Old), +n(New)]).
+    """)
+    assert converse(Agent("ann", frames), Agent("bob", frames)).steps[-1] == "total(bob,ann,1)"
+
+
+def test_stop_ends_an_encounter_whatever_the_peer_replies(favours):
+    parrot = Scripted("bob", lambda step: "hello(bob,ann)")
+    encounter = converse(Agent("ann", favours), parrot)
+    assert encounter.steps[1:] == ["hello(bob,ann)", "stop(ann,bob)"]

@@ -248,3 +248,21 @@ def test_knowledge_that_is_no_longer_dynamic_is_reported(prolog, memory):
     with pytest.warns(UserWarning, match="job/1"):
         again = Agent("ann", prolog(ERRAND, KNOWLEDGE.replace(":- dynamic", "%")), memory=memory)
     assert values(again, "job(X)") == ["mow", "dig"]
+
+
+def test_a_memory_is_never_saved_over_the_agents_own_files(prolog):
+    frames = prolog(ERRAND, KNOWLEDGE)
+    before = frames.read_text()
+    with pytest.raises(FileError, match="elsewhere"):
+        Agent("ann", frames).save(frames)
+    assert frames.read_text() == before
+
+
+def test_an_edited_fact_is_not_joined_by_what_the_agent_made_of_the_old_one(prolog, tmp_path):
+    ann = Agent("ann", prolog(ERRAND, KNOWLEDGE, ":- dynamic cash/1. cash(10)."))
+    ann.forget("cash(_)"), ann.tell("cash(7)")
+    ann.save(tmp_path / "ann.pl")
+    richer = prolog(ERRAND, KNOWLEDGE, ":- dynamic cash/1. cash(20).")
+    with pytest.warns(UserWarning, match="cash/1 has other facts"):
+        ann = Agent("ann", richer, memory=tmp_path / "ann.pl")
+    assert values(ann, "cash(X)") == ["20"]

@@ -1,4 +1,4 @@
-% Offer, counter, and accept or refuse, as chained frames.  The benchmark adds candidate/1 and worth/2.
+% Offer, counter, and accept or refuse, as chained frames.  The benchmark adds the facts.
 :- use_module(library(inffra)).
 :- dynamic candidate/1, worth/2, round/1.
 

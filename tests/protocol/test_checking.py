@@ -60,6 +60,7 @@ ERRORS = {
 }
 
 WARNINGS = {
+    "frame(f, [{P = 2}, x(A,B), do(A,z(P))]). action(_, z(1), [], []).": "P is forgotten",
     "frame(f, [do(A,fly)]).": "no action matches do(A,fly)",
     "frame(f, [a(A,B,X)]).": "no frame gives X a value",
     "frame(f, [{X > 0}, a(A,B,X)]).": "no frame gives X a value",

@@ -28,6 +28,8 @@ traits(Module, Traits) :-
 
 trait(Module, "frames") :-
     once(frame_entry(Module, _, _, _)).
+trait(Module, "utility") :-
+    once(clause(Module:utility(_, _, _), _)).
 trait(Module, "repeatable") :-
     repeatable(Module).
 trait(Module, "reads_prefix") :-

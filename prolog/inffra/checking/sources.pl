@@ -3,7 +3,6 @@
             written_clause/4,           % +Module, +Head, -Body, -Place
             written_fact/3,             % +Module, +Head, -Place
             first_place/2,              % +Module, -Place
-            step_parties/2,             % +Step, -Parties
             problems/3                  % +Severity, :Finder, -Problems
           ]).
 :- use_module(library(apply)).
@@ -73,15 +72,6 @@ first_place(Module, Path:1) :-
     (   inffra_loading:loaded(Module, First, _)
     ->  Path = First
     ;   Path = Module
-    ).
-
-%!  step_parties(+Step, -Parties:list) is det.
-
-step_parties(Step, [Sender|Receivers]) :-
-    step_sender(Step, Sender),
-    (   step_receiver(Step, Receiver)
-    ->  Receivers = [Receiver]
-    ;   Receivers = []
     ).
 
 %!  problems(+Severity, :Finder, -Problems:list) is det.

@@ -2,11 +2,13 @@
           [ program_warnings/2          % +Module, -Problems
           ]).
 :- use_module(library(lists)).
+:- use_module(library(occurs), [sub_var/2]).
 :- use_module('../frames').
 :- use_module(chains).
 :- use_module(goals).
 :- use_module(moves).
 :- use_module(sources).
+:- use_module('../steps').
 
 /** <module> What may be a mistake
 
@@ -31,6 +33,9 @@ warning(Module, Frames, Source, Fault) :-
     member(written(_, _, Trajectory, Source), Frames),
     member(Element, Trajectory),
     element_warning(Element, Module, Fault).
+warning(_, Frames, Source, forgotten(Variable, Step, Later)) :-
+    member(written(_, Entry, Trajectory, Source), Frames),
+    forgotten(Trajectory, Entry, Variable, Step, Later).
 warning(Module, _, source(action(Action), [], Place), loose_effect(+Fact)) :-
     written_clause(Module, action(Agent, Action, Preconditions, Effects), Body, Place),
     is_list(Effects),
@@ -59,6 +64,21 @@ element_warning(private(Goal), Module, private(Fault)) :-
     goal_error(Module, Goal, Fault).
 element_warning(do(Agent, Action), Module, no_action(do(Agent, Action))) :-
     \+ clause(Module:action(Agent, Action, _, _), _).
+
+%   A guard speaks of Variable, which is first said in Later.  But it is behind once Step is sent,
+%   and no guard after that takes Variable up again.
+
+forgotten(Trajectory, Entry, Variable, Step, Later) :-
+    append(Before, [Guard|After], Trajectory),
+    ( Guard = {_} ; Guard = private(_) ),
+    once(( append(_, [Step|Rest], After), is_step(Step) )),
+    include(is_step, Before, Said),
+    term_variables(Entry-Said-Step, Known),
+    term_variables(Known-Guard, All),
+    append(Known, New, All),
+    member(Variable, New),
+    once(( member(Later, Rest), sub_var(Variable, Later) )),
+    is_step(Later).
 
 own_rule(Module, Body, Place) :-
     own_predicate(Module, Head),

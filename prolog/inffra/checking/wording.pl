@@ -28,6 +28,9 @@ fault(to_itself(Step)) -->
 fault(undefined(Predicate, Near)) -->
     [ '~q is not defined. '-[Predicate] ], suggestion(Near),
     [ 'Define it, add the file that does, or declare it with :- dynamic ~q.'-[Predicate] ].
+fault(forgotten(Variable, Step, Later)) -->
+    [ 'the guard\'s value for ~q is forgotten once ~q is sent. \c
+       Repeat the guard just before ~q'-[Variable, Step, Later] ].
 fault(calls_content(Goal)) -->
     [ '~q would run a peer\'s text as code. Write a rule for each thing that may be asked, \c
        such as holds(has(Who,What)) :- has(Who,What), and call that'-[Goal] ].

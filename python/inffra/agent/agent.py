@@ -1,10 +1,11 @@
 """An agent, as a program meets it: it hears steps and returns its own."""
 
+import os
 import threading
 import warnings
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from inffra.agent import history
 from inffra.agent.decision import Decision
@@ -14,7 +15,7 @@ from inffra.agent.framing import Framing
 from inffra.agent.memory import restore, save
 from inffra.agent.mind import Mind
 from inffra.agent.settings import Settings
-from inffra.agent.utility import Utility, rewards
+from inffra.agent.utility import Utility, one_reward
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
 from inffra.protocol.logs import read_log
@@ -45,6 +46,8 @@ class Agent:
         self.settings = checked(Settings, settings)
         if not (seed is None or isinstance(seed, Integral) and seed >= 0):
             raise SettingError(f"seed = {seed!r}: it must be a whole number from 0")
+        if not all(isinstance(file, str | os.PathLike) for file in files):
+            raise SettingError("give the files one by one, as in Agent(name, *files)")
         if not (utility is None or callable(utility)):
             raise SettingError(f"utility = {utility!r}: it must be a function")
         self._open_mind: Mind | None = Mind(name, files, self.settings, utility, seed)
@@ -61,6 +64,9 @@ class Agent:
     def __repr__(self) -> str:
         return f"Agent({self.name!r})"
 
+    def __reduce__(self) -> NoReturn:
+        raise InffraError("an agent cannot be copied or pickled. Use save() and memory=")
+
     def __enter__(self) -> Self:
         return self
 
@@ -71,7 +77,8 @@ class Agent:
         """Open an encounter, with `goal` as the first content. `[]` means that none is worth it."""
         content = self._goal(peer, goal)
         with self._lock:
-            self.silence(conversation, peer)
+            if self._encounters.live(conversation, peer):
+                self.silence(conversation, peer)
             framing = self._framing(peer)
             return self._run(conversation, framing, framing.opening(content))
 
@@ -126,12 +133,12 @@ class Agent:
     def reward(self, value: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """The latest such encounter has really brought `value`, whatever its utilities said."""
         with self._lock:
-            self._encounters.outcome(conversation, peer).replace(float(rewards(value, "a reward")))
+            self._encounters.outcome(conversation, peer).replace(one_reward(value, "a reward"))
 
     def disclose(self, mean: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """Give the agent's filter, if it has one, the mean raw reward of a finished encounter."""
         if self._mind.filter:
-            value = float(rewards(mean, "the neighbours' mean reward"))
+            value = one_reward(mean, "the neighbours' mean reward")
             with self._lock:
                 self._encounters.outcome(conversation, peer).disclose(value)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from inffra.agent.agent import Agent
-from inffra.errors import LimitError
+from inffra.errors import InffraError, LimitError
 from inffra.reasoner import Step
 
 _MAX_STEPS = 10_000
@@ -48,6 +48,8 @@ def converse(
     Where either party may move, the one that did not move last goes first. If neither will,
     the encounter ends in silence.
     """
+    if isinstance(opener, str) or isinstance(responder, str):
+        raise InffraError("converse takes the parties themselves, not their names")
     agents = [party for party in (opener, responder) if isinstance(party, Agent)]
     limit = max((agent.settings.max_steps for agent in agents), default=_MAX_STEPS)
     steps: list[Step] = []
@@ -56,7 +58,7 @@ def converse(
         said = opener.open(responder.name, goal=goal) if goal else opener.open(responder.name)
         while said:
             replies: Sequence[str] = []
-            for text in said:
+            for text in [said] if isinstance(said, str) else said:
                 step = text if isinstance(text, Step) else Step(text)
                 steps.append(step)
                 if on_step:
@@ -65,7 +67,9 @@ def converse(
                     replies = hearer.hear(step)
                 elif step.performative == "do" and isinstance(hearer, Agent):
                     hearer.observe(step)  # It has broken off, but what is done is done.
-            if len(steps) > limit + 1:
+            if steps[-1].performative == "stop":
+                break
+            if len(steps) > limit:
                 raise LimitError(f"the encounter went past {limit:,} steps")
             said, speaker, hearer = (
                 (replies, hearer, speaker) if replies else _lull(speaker, hearer)

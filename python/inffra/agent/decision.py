@@ -2,16 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import chain
 
 from inffra.agent.enactment import Assessment, Standing, assess
 from inffra.agent.mind import Mind
 from inffra.learning import boltzmann
 from inffra.reasoner.reasoner import Viewpoint
 from inffra.reasoner.scenes import Choice, Offer, Scene
+from inffra.reasoner.tables import Table
 
 _ROUNDING = 1e-12
+_TRIES = 10
+"""Of a frame whose worth cannot be foreseen. The peer may need as many to learn its own part."""
 SILENCE = -_ROUNDING
 """The worth of saying nothing: 0, but a frame that ties with it goes first."""
+
+
+class Ending(StrEnum):
+    """The paper's five reasons for an option to end."""
+
+    COMPLETE = "it is complete"
+    INVALID = "it no longer matches the conversation"
+    INADEQUATE = "its remaining steps are no longer possible"
+    UNDESIRABLE = "it is no longer desirable"
+    RULED_OUT = "the peer ruled out its best substitution"
 
 
 @dataclass(slots=True)
@@ -22,8 +37,8 @@ class Appraisal:
     utility: float
     row: int
     desirable: bool
-    hope: float
-    """The utility, or 0 if that is more and the frame has yet to show what it brings."""
+    unknown: bool
+    """It has yet to show what it brings, and until then is taken to be worth at least 0."""
 
 
 @dataclass(eq=False, slots=True)
@@ -44,8 +59,8 @@ class Decision:
     chosen: Offer | None = None
     certain: bool = False
     """There was no draw: the current frame was kept, or it was time to try again."""
-    ended: tuple[str, str] | None = None
-    """The frame whose option ended here, and why."""
+    ended: str | None = None
+    """Which option ended here, and why."""
     _appraisals: dict[Offer, Appraisal | None] = field(default_factory=dict)
     _values: dict[Offer, float] = field(default_factory=dict)
 
@@ -55,8 +70,8 @@ class Decision:
             self.temperature = mind.options.temperature(self.choice.state)
         if self.view.thorough:
             for offer in self.offers:
+                self._appraisals[offer] = self._appraise(offer)
                 self.q(offer)
-                self.appraise(offer)
 
     def appraise(self, offer: Offer) -> Appraisal | None:
         if offer not in self._appraisals:
@@ -79,31 +94,33 @@ class Decision:
             return self._values[offer]
         entry = self.mind.options.entry(self.choice.state, offer.frame)
         value = entry.value if entry else 0.0
-        if self.mind.predicts and (appraisal := self.appraise(offer)):
+        if self.mind.blind and self.mind.predicts:
+            value = value if entry else self.mind.hope
+        elif self.mind.predicts and (appraisal := self.appraise(offer)):
             lean = (1 + entry.visits) ** -0.5 if entry else 1.0
-            value += lean * (appraisal.hope - value)
+            value += lean * (appraisal.utility - value)
+            if appraisal.unknown:
+                value = max(value, 0.0)
         self._values[offer] = value
         return value
 
     def best_q(self) -> float:
         """max Q(s, ·) over what the agent would choose among. Stopping is worth 0."""
-        for offer in sorted(self.offers, key=self.q, reverse=True):
+        offers = self.offers
+        for offer in sorted(offers, key=self.q, reverse=True) if len(offers) > 1 else offers:
             if self.desirable(offer):
                 return max(self.q(offer), 0.0) if self.may_pass else self.q(offer)
         return 0.0
 
     def draw(self) -> Offer | None:
         """A Boltzmann choice among the desirable frames, or None for none of them."""
-        if retry := self._retry():
-            return retry
         offers = self.offers
-        scores = self._scores(offers)
-        order: Sequence[int] = range(len(scores))
+        order: Sequence[int] = range(len(offers))
         # Each cursor has a lot of its own, so it does not matter which are known to be impossible.
         if (cursors := len(self.scene.cursors)) > 1 or self.may_pass:
             lots = self.mind.random.gumbel(size=cursors + 1).tolist()
             own = [lots[offer.index] for offer in offers] + lots[-1:]
-            order = boltzmann.ranking(scores, self.temperature, own)
+            order = boltzmann.ranking(self._scores(offers), self.temperature, own)
         for index in order:
             if index == len(offers):
                 break
@@ -130,20 +147,15 @@ class Decision:
             if other
         )
 
-    def _retry(self) -> Offer | None:
-        """A peer that was given up may have changed. Ever more rarely, give it another chance."""
-        mind = self.mind
-        if self.move or not self.temperature or not mind.predicts:
-            return None
-        visits = mind.options.visits[self.choice.state]
-        if visits < 27 or round(visits ** (1 / 3)) ** 3 != visits or self.best_q() > 0:
+    def retry(self) -> Offer | None:
+        """The frame in which to give the peer another chance, unless something pays anyway."""
+        if self.best_q() > 0:
             return None
         hopes = {
             offer: each.utility
             for offer in self.offers
             if (each := self.appraise(offer)) and each.assessment.promises(each.row)
         }
-        self.certain = bool(hopes)
         return max(hopes, key=hopes.__getitem__, default=None)
 
     def _scores(self, offers: list[Offer]) -> list[float]:
@@ -156,25 +168,50 @@ class Decision:
                 scores = [0.0] * len(offers)
         return [*scores, SILENCE] if self.may_pass else scores
 
+    def _unexplored(self, offer: Offer, table: Table) -> bool:
+        """The frame's worth lies in values or later rounds that the agent has yet to see."""
+        entry = self.mind.options.entry(self.choice.state, offer.frame)
+        tries = entry.visits if entry else 0
+        if not (self.mind.predicts and self.mind.learning):
+            return table.open and not tries
+        return tries < _TRIES and (table.open or any(each.outline.chains for each in table.sequels))
+
+    def _untried(self, table: Table) -> list[int]:
+        """The agent's choices whose answer only trying can tell. It tries ever fewer of them."""
+        mind = self.mind
+        if not (mind.predicts and mind.learning):
+            return []
+        # A reply past a `then` may not be possible for every row, so only an aligned one will do.
+        replies = (sequel.columns[0] for sequel in table.sequels if sequel.rows == table.rows)
+        columns = chain(table.columns, replies)
+        evidence = next((column.evidence for column in columns if not column.own), None)
+        if evidence is None:
+            return []
+        tried = mind.going_on.tried(evidence, self.view.peer)
+        untried = [group for group in range(table.groups) if not tried[table.group(group).start]]
+        allowed = 3 * (1 + mind.options.visits[self.choice.state]) ** 0.5
+        return untried if table.groups - len(untried) < allowed else []
+
     def _appraise(self, offer: Offer) -> Appraisal | None:
         mind, state = self.mind, self.choice.state
         table = mind.reasoner.table(self.view, self.scene, self.choice, offer)
         if table is None:
             return None
-        standing = Standing(self.view.peer, self.move, self.earned, mind.worth_later(state))
-        assessment = assess(mind, table, standing)
-        utility, row = assessment.best()
+        later = mind.worth_later(state, self.move) if table.sequels else 0.0
+        assessment = assess(mind, table, Standing(self.view.peer, self.move, self.earned, later))
+        untried = self._untried(table) if table.guessed and table.groups > 1 else None
+        utility, row = assessment.best(untried)
         # What is gained counts towards keeping one's word. What is lost is lost either way.
         credit = max(self.earned, 0.0) if mind.settings.desirability == "whole" else 0.0
-        unknown = table.open and not mind.options.entry(state, offer.frame)
-        last = table.columns[0]
-        closing = (
-            len(table.columns) == 1
-            and last.own
-            and not (last.pattern.is_action or table.outline.chains)
-        )
+        unknown = bool(untried) or utility <= 0 and self._unexplored(offer, table)
         # Stopping takes a message too, so one that closes the encounter is no worse for its cost.
-        allowance = mind.settings.message_cost if closing else 0.0
-        desirable = credit + allowance + utility >= -_ROUNDING or unknown
-        hope = max(utility, 0.0) if unknown else utility
-        return Appraisal(assessment, utility, row, desirable, hope)
+        cost = mind.settings.message_cost
+        allowance = cost if cost and _closes(table) else 0.0
+        desirable = credit + allowance + utility >= -_ROUNDING or unknown or mind.blind
+        return Appraisal(assessment, utility, row, desirable, unknown)
+
+
+def _closes(table: Table) -> bool:
+    """All that is left of the frame, and of the encounter, is one message of the agent's."""
+    first, *others = table.columns
+    return first.own and not (others or first.pattern.is_action or table.outline.chains)

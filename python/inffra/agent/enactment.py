@@ -7,6 +7,7 @@ The paper's peer model takes that last chance to be 1. Past a `then`, the sum go
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -44,20 +45,22 @@ class Assessment:
     sequels: list[tuple[Table, Values]]
     """For each next frame that the peer would start, its chance after each row."""
 
-    def best(self) -> tuple[float, int]:
-        """The expected utility of ϑ*, and the most desirable row under it."""
-        if isinstance(self.expected, float):
-            return self.expected, 0
-        group = int(self.expected.argmax())
+    def best(self, among: list[int] | None = None) -> tuple[float, int]:
+        """The expected utility of ϑ*, and the most desirable row under it. `among` are groups."""
+        if among:
+            group = max(among, key=partial(at, self.expected))
+        else:
+            group = 0 if isinstance(self.expected, float) else int(self.expected.argmax())
         rows = self.table.group(group)
         row = rows.start
         if len(rows) > 1 and not isinstance(self.totals, float):
             row += int(self.totals[rows.start : rows.stop].argmax())
-        return float(self.expected[group]), row
+        return at(self.expected, group), row
 
     def promises(self, row: int) -> bool:
-        """Whether `row` would pay, or lead on, if only the peer went along."""
-        return bool(self.sequels) or sum(at(value, row) for value in self.values) > 0
+        """Whether `row` could pay, or lead on, if only the peer went along."""
+        unforeseen = self.table.guessed or self.table.outline.chains
+        return unforeseen or sum(at(value, row) for value in self.values) > 0
 
 
 def at(values: Values, row: int) -> float:
@@ -76,9 +79,12 @@ def assess(mind: Mind, table: Table, standing: Standing, sequel: bool = False) -
         chance: Values = 1.0
         if mind.predicts and column.evidence and not column.own:
             chance = mind.going_on.predict(column.evidence, standing.peer, move, mind.learning)
-        weight = _times(_times(weight, gamma), chance) if chances else chance
+        if chances:
+            weight = _times(weight * gamma, chance)
+            totals = _plus(totals, _times(weight, value))
+        else:
+            weight, totals = chance, _times(chance, value)
         chances.append(chance)
-        totals = _plus(totals, _times(weight, value))
 
     sequels: list[tuple[Table, Values]] = []
     if not table.outline.chains:
@@ -103,9 +109,9 @@ def _plus(one: Values, other: Values) -> Values:
 
 
 def _times(one: Values, other: Values) -> Values:
-    if isinstance(other, float) and other in (0, 1):
+    if isinstance(other, float) and other in (0.0, 1.0):
         return one if other else 0.0
-    return one * other
+    return other if isinstance(one, float) and one == 1.0 else one * other
 
 
 def _by_group(table: Table, values: Values) -> Values:

@@ -18,6 +18,7 @@ class Encounters:
         self._live: dict[Hashable, dict[str, Framing]] = {}
         self._by_age: OrderedDict[tuple[Hashable, str], Framing] = OrderedDict()
         self._outcomes: OrderedDict[Key, Outcome] = OrderedDict()
+        self._latest: Outcome | None = None
 
     def live(self, conversation: Hashable, peer: str | None) -> Framing | None:
         by_peer = self._live.get(conversation)
@@ -43,8 +44,13 @@ class Encounters:
                 key, stalest = next(iter(self._by_age.items()))
                 list(stalest.silence())
                 self._drop(*key)
+        if framing.outcome is not self._latest:
+            self._note(conversation, peer, framing.outcome)
+
+    def _note(self, conversation: Hashable, peer: str, outcome: Outcome) -> None:
+        self._latest = outcome
         for name in peer, None:
-            self._outcomes[conversation, name] = framing.outcome
+            self._outcomes[conversation, name] = outcome
             self._outcomes.move_to_end((conversation, name))
             if len(self._outcomes) > 2 * self._limit:
                 self._outcomes.popitem(last=False)

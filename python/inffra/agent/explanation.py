@@ -8,13 +8,6 @@ from inffra.agent.enactment import at
 from inffra.reasoner.terms import shown
 
 _SHOWN = 5
-_ENDINGS = {
-    "complete": "it is complete",
-    "invalid": "it no longer matches the conversation",
-    "inadequate": "its remaining steps are no longer possible",
-    "undesirable": "it is no longer desirable",
-    "ruled_out": "the peer ruled out its best substitution",
-}
 
 
 @dataclass(frozen=True)
@@ -108,7 +101,7 @@ def explain(decision: Decision) -> Explanation:
         decision.choice.state,
         decision.temperature,
         decision.chosen.frame if decision.chosen else None,
-        f"{decision.ended[0]} ended: {_ENDINGS[decision.ended[1]]}" if decision.ended else None,
+        decision.ended,
         frames,
         decision.mind.reasoner.reasons(prefix, decision.choice),
     )

@@ -1,42 +1,17 @@
-"""The framing loop of one encounter, in which frames are options (section 3.1 of the paper)."""
+"""The framing loop of one encounter: hear a step, decide, and move."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 
 from inffra.agent.decision import Decision
 from inffra.agent.enactment import at
 from inffra.agent.mind import Mind
+from inffra.agent.options import Options
 from inffra.agent.outcome import Outcome
 from inffra.agent.utility import checked_values
 from inffra.errors import LimitError
 from inffra.reasoner import Step, Term, atom
 from inffra.reasoner.reasoner import Mode, Viewpoint
-from inffra.reasoner.scenes import Offer, Scene
-from inffra.reasoner.tables import Column
-
-
-@dataclass(slots=True)
-class Option:
-    """A frame that is being followed."""
-
-    state: str
-    frame: str
-    start: float
-    began: int
-    """The number of steps before it."""
-    earned_before: float
-    knowledge: int
-    """The version of the knowledge in which it was chosen."""
-    left: int = 0
-    """How many of the frame's steps are still ahead."""
-    plan: Sequence[Column] = ()
-    row: int = 0
-    """The frame's last steps, and the row of the most desirable substitution."""
-    ruled_out: bool = False
-    fits: bool = True
-
-    def foresaw(self, step: str) -> bool:
-        return self.left > 0 and self.plan[-self.left].text(self.row) == step
+from inffra.reasoner.scenes import Scene
 
 
 class Framing:
@@ -56,12 +31,8 @@ class Framing:
         self.over = False
         self.superseded = False
         """It had ended in silence, and the step that came next belongs to another."""
-        self._option: Option | None = None
+        self._options = Options(mind, self.outcome, learning)
         self._scenes: list[Scene] = []
-        self._rounds = 0
-        """How many `then`s have been passed."""
-        self._earlier: list[tuple[str, int]] = []
-        """The states of recent decisions, and the round of each."""
 
     def begin(self, goal: Term | None) -> None:
         self.scene = self.mind.reasoner.opening(self.view, goal)
@@ -104,9 +75,7 @@ class Framing:
             self._judge_peer(scene.reached.values())
         elif step.receiver is not None:
             value -= mind.settings.message_cost
-        if (option := self._option) and not option.foresaw(text):
-            option.ruled_out = True
-        self._advance(step, value, scene)
+        self._advance(step, value, scene, text)
         return True
 
     def moves(self, fresh: bool, wait: bool = True) -> Iterator[Step]:
@@ -115,21 +84,18 @@ class Framing:
             self.peer_left()
         while True:
             assert self.scene
-            decision = self.decide(fresh, wait)
-            offer = self._follow(decision)
-            if offer is None:
+            appraisal = self._options.follow(self.decide(fresh, wait))
+            if appraisal is None:
                 if not self.scene.peer_turn:
                     yield from self.break_off()
                 return
-            appraisal = decision.appraise(offer)
-            assert appraisal
             column = appraisal.assessment.table.columns[0]
             if not column.own:
                 return
             self._check_length()
             step = Step.written(column.text(appraisal.row))
             transition = self.mind.reasoner.step(self.view, self.scene, step, "own")
-            if transition is None:  # A guard that draws lots has changed its mind.
+            if transition is None:  # A guard has drawn another lot, or the step would store a sum.
                 yield from self.break_off()
                 return
             self._advance(step, at(appraisal.assessment.values[0], appraisal.row), transition[2])
@@ -172,8 +138,7 @@ class Framing:
         """Close the last option and store the encounter, finished or not."""
         self.over = True
         if self._learning and self.view.steps:
-            self._close_option(0.0)
-            self._learn_later(0.0)
+            self._options.finish(len(self.view.steps))
             if self._stores and self._scenes:
                 self.mind.reasoner.remember(self._scenes)
             if self.decision:
@@ -201,7 +166,7 @@ class Framing:
                 if key in reached and self.scene.chained:
                     break  # The later replies to a `then` count only where this one is not made.
 
-    def _advance(self, step: Step, value: float, scene: Scene) -> None:
+    def _advance(self, step: Step, value: float, scene: Scene, heard: str | None = None) -> None:
         if self.mind.filter and self.scene:
             ways = self.scene.upcoming if step.sender == self.view.name else self.scene.awaited
             self.outcome.endings = [ways[key] for key in ways if key in scene.endings]
@@ -209,85 +174,7 @@ class Framing:
         self.view.steps.append(step)
         self._scenes.append(scene)
         self.outcome.reward += value
-        self._rounds += scene.chained
+        self._options.see(scene, heard)
         self.scene = scene
-        if option := self._option:
-            option.fits = option.fits and (
-                option.left <= 0 or any(option.frame == frame for frame, _ in scene.reached)
-            )
-            option.left -= 1
         if not (scene.own_turn or scene.peer_turn):
             self.end()
-
-    def _follow(self, decision: Decision) -> Offer | None:
-        """Keep the current frame for as long as possible, and otherwise choose again."""
-        option, learning = self._option, self._learning
-        if self._earlier and self._earlier[0][1] + 2 <= self._rounds:
-            self._learn_later(decision.best_q())
-        knowledge = decision.choice.knowledge
-        if option and option.began == decision.move and option.knowledge != knowledge:
-            option = self._option = None  # It has only waited, and there is news since.
-        if option:
-            current = next((o for o in decision.offers if o.frame == option.frame), None)
-            reason = _termination(option, current, decision)
-            if reason is None:
-                decision.certain = True
-                return self._enact(option, decision, current)
-            if reason == "complete" and option.left == 0 and decision.may_pass:
-                return None  # The frame that it chose ends the encounter here.
-            decision.ended = option.frame, reason
-            self._close_option(decision.best_q() if learning else 0.0)
-        offer = decision.draw()
-        state = decision.choice.state
-        if learning and (offer or decision.may_pass):
-            self.mind.options.visits[state] += 1
-        if offer is None:
-            return None
-        if learning:
-            self._earlier.append((state, self._rounds))
-        self._option = Option(
-            state, offer.frame, decision.q(offer), decision.move, self.outcome.reward, knowledge
-        )
-        return self._enact(self._option, decision, offer)
-
-    def _enact(self, option: Option, decision: Decision, offer: Offer | None) -> Offer | None:
-        appraisal = decision.appraise(offer) if offer else None
-        assert appraisal
-        option.plan, option.row = appraisal.assessment.table.columns, appraisal.row
-        option.left = len(option.plan)
-        decision.chosen = offer
-        return offer
-
-    def _close_option(self, best_next: float) -> None:
-        option, self._option = self._option, None
-        if option is None or not self._learning:
-            return
-        reward = self.outcome.reward - option.earned_before
-        duration = max(len(self.view.steps) - option.began, int(self.over))
-        if duration:
-            options = self.mind.options
-            slope = options.update(
-                option.state, option.frame, option.start, reward, duration, best_next
-            )
-            self.outcome.credit(options.q[option.state][option.frame], slope)
-
-    def _learn_later(self, value: float) -> None:
-        later = self.mind.later
-        while self._earlier and self._earlier[0][1] + 2 <= self._rounds:
-            state, _ = self._earlier.pop(0)
-            later[state] = later.get(state, value) + 0.1 * (value - later.get(state, value))
-
-
-def _termination(option: Option, current: Offer | None, decision: Decision) -> str | None:
-    """Which of the paper's five reasons ends the option, if any."""
-    if not option.fits:
-        return "invalid"
-    if option.left <= 0:
-        return "complete"
-    if current is None or decision.appraise(current) is None:
-        return "inadequate"
-    if not decision.desirable(current):
-        return "undesirable"
-    if option.ruled_out:
-        return "ruled_out"
-    return None

@@ -16,6 +16,8 @@ def decision_after(mind: Mind, peer: str, prefix: Sequence[Step], goal: Term | N
     if not prefix:
         framing.begin(goal)
     for number, step in enumerate(prefix, 1):
+        if step.performative == "stop":
+            raise MessageError(f"the encounter is over at step {number} of the prefix, {step}")
         if not framing.hear(step, "past"):
             raise MessageError(
                 f"step {number} of the prefix, {step}, fits no frame between {mind.name} and {peer}"

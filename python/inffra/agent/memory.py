@@ -1,11 +1,13 @@
 """The learners' part of a memory file. prolog/inffra/memory.pl reads it, and has the rest."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from inffra.agent.mind import Mind
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text, write_text
+from inffra.learning.chances import Record
 from inffra.learning.regression import Context, Regression
 from inffra.learning.smdp import Entry
 from inffra.reasoner import Term, atom, string
@@ -14,6 +16,8 @@ _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemo
 
 
 def save(mind: Mind, path: PathLike) -> None:
+    if Path(path).resolve() in mind.files:
+        raise FileError(f"{path}: the agent loads this file. Save its memory elsewhere")
     facts = [f"owner({atom(mind.name)})", *mind.reasoner.memory(), *_facts(mind), "end_of_memory"]
     write_text(path, _HEADER + "".join(f"{fact}.\n" for fact in facts))
 
@@ -49,6 +53,10 @@ def _facts(mind: Mind) -> Iterator[str]:
             yield f"q({state},{atom(frame)},{_number(entry.value)},{entry.visits})"
     yield from (f"visits({state},{count})" for state, count in options.visits.items())
     yield from (f"later({state},{_number(value)})" for state, value in mind.later.items())
+    for (peer, state), record in mind.records.items():
+        sums = f"{_number(record.total)},{_number(record.size)}"
+        counts = f"{record.tries},{record.setbacks},{record.waited}"
+        yield f"record({atom(peer)},{state},{sums},{counts})"
     yield f"rewards({_number(options.reward_sum)},{options.episodes})"
     for model, regression in _regressions(mind).items():
         yield from sorted(
@@ -86,6 +94,8 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             options.visits[state] = count
         case ["later", state, value]:
             mind.later[state] = float(value)
+        case ["record", peer, state, *history]:
+            mind.records[peer, state] = Record(*history)
         case ["rewards", total, episodes]:
             options.reward_sum, options.episodes = total, episodes
         case ["weight", model, key, context, feature, value, seen]:

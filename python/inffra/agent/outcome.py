@@ -1,6 +1,7 @@
 """The reward of one encounter, which the world outside may correct afterwards."""
 
 from inffra.agent.mind import Mind
+from inffra.learning.chances import Record
 from inffra.learning.smdp import Entry
 from inffra.reasoner.tables import Evidence
 
@@ -18,6 +19,8 @@ class Outcome:
         self.endings: list[Evidence] = []
         """What was known before the last step, if that step ended a frame."""
         self.move = 0
+        self.record: Record | None = None
+        """Where the reward is to be noted, if the agent set out to gain something."""
         self._last: tuple[Entry, float] | None = None
         self._settled = False
         self._mean: float | None = None
@@ -34,6 +37,8 @@ class Outcome:
         self._learned = self.reward
         self._mind.options.reward_sum += abs(self.reward)
         self._mind.options.episodes += 1
+        if self.record:
+            self.record.add(self.reward)
 
     def replace(self, reward: float) -> None:
         """The encounter has really brought `reward`."""
@@ -41,6 +46,8 @@ class Outcome:
             options = self._mind.options
             options.reward_sum = max(options.reward_sum + abs(reward) - abs(self.reward), 0.0)
             self._amend(reward, self._mean)
+            if self.record:
+                self.record.amend(self.reward, reward)
         self.reward = reward
 
     def disclose(self, mean: float) -> None:

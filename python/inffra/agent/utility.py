@@ -52,6 +52,13 @@ def rewards(values: ArrayLike, what: str) -> NDArray[np.float64]:
     raise InffraError(f"{what} must be a finite number below 1e100, not {values!r:.200}")
 
 
+def one_reward(value: float, what: str) -> float:
+    number = rewards(value, what)
+    if number.ndim:
+        raise InffraError(f"{what} must be one number, not {value!r:.200}")
+    return float(number)
+
+
 def checked_values(
     utility: Utility, batch: Sequence[Sequence[Step]], length: int
 ) -> NDArray[np.float64]:

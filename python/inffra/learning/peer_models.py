@@ -65,6 +65,11 @@ class GoingOn:
         chances[rows] = (counts.first[slots] + chances[rows]) / (counts.second[slots] + 1)
         return chances
 
+    def tried(self, evidence: Evidence, peer: str) -> list[bool]:
+        """For each candidate, whether `peer` has ever been asked to go on from it."""
+        known = self._slots.get((evidence.key, peer), {})
+        return [conversation in known for conversation in evidence.conversations]
+
     def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:
         error = went_on - float(_sigmoid(self.regression.score(evidence, peer, move)))
         self.regression.learn(evidence, peer, move, error, error * error)

@@ -93,7 +93,7 @@ class Regression:
             layers = (look_up(table, layer) for table in tables for layer in evidence.varying)
             varying = list(filter(any, layers))
             known = evidence.memo[self] = stamp, (shared, np.array(varying) if varying else None)
-        return known[1]  # type: ignore[no-any-return]
+        return known[1]
 
     def _slot(self, key: str, context: Context, feature: str) -> int:
         slots = self._slots[key, context]

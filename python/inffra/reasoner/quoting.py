@@ -23,4 +23,6 @@ def atom(text: str) -> str:
 
 def string(text: str) -> str:
     """The Prolog string that holds `text`."""
+    if not isinstance(text, str):
+        raise MessageError(f"expected Prolog text, not {type(text).__name__}")
     return f'"{_SPECIAL.sub(_escape, text)}"'

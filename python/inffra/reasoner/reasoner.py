@@ -61,6 +61,7 @@ class Reasoner:
         traits = call("agent", f"traits({self._module})", UNBOUNDED)
         self._reads_prefix = "reads_prefix" in traits
         self.has_frames = "frames" in traits
+        self.has_utility = "utility" in traits
         self.repeatable = "repeatable" in traits
         self._caching = cache and self.repeatable
         self._cache: dict[tuple[object, ...], Transition] = {}
@@ -151,7 +152,7 @@ class Reasoner:
 
     def reasons(self, prefix: Sequence[Step], choice: Choice) -> dict[str, str]:
         """Why each frame that `choice` does not offer is not possible."""
-        obstacles = ",".join(f"{atom(frame)}-{reason}" for frame, reason in choice.obstacles)
+        obstacles = ",".join(f"{atom(frame)}-{reason}" for frame, reason in choice.obstacles[::-1])
         reasons = dict(self._bulk(f"reasons({self._module},[{','.join(prefix)}],[{obstacles}])"))
         for offer in choice.offers:
             reasons.pop(offer.frame, None)

@@ -48,6 +48,8 @@ class Scene:
     peer_turn: bool = False
     reached: dict[tuple[str, int], str] = field(default_factory=dict)
     """The key of the last step, for each frame that it fitted and its place there."""
+    frames: set[str] = field(default_factory=set)
+    """Those frames."""
     endings: list[str] = field(default_factory=list)
     """Those of the keys that end a frame, and with it the encounter."""
     awaited: dict[str, Evidence] = field(default_factory=dict)
@@ -64,6 +66,7 @@ class Scene:
             outline = outlines[frame]
             if done:
                 scene.reached[frame, done] = outline.patterns[done - 1].key
+                scene.frames.add(frame)
             if turn == 1:
                 scene.own_turn = True
             elif turn == 0:

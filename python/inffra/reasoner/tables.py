@@ -102,7 +102,7 @@ class Column:
 
     def text(self, row: int) -> str:
         """The step in one row."""
-        return self.pattern.template.format(*[_item(cell, row) for cell in self.cells])
+        return self.pattern.template.format(*map(_item, self.cells, repeat(row)))
 
     def texts(self) -> Cell:
         rows = max(map(len, self.cells), default=1)
@@ -145,6 +145,8 @@ class Table:
     columns: list[Column]
     open: bool
     """Some variable of the peer's has no value, not even from a case."""
+    guessed: bool
+    """Some variable of the peer's is open, whether or not it has values from cases."""
     recalled: bool
     """It rests on stored cases, so remembering an encounter outdates it."""
     starts: Indices | None = None
@@ -187,8 +189,8 @@ class Table:
             utility = float(values[0]) if len(values) == 1 else np.array(values, np.float64)
             own = [cells[index] for index in pattern.variables]
             columns.append(Column(pattern, bool(turn), own, utility, evidence))
-        is_open, recalled = status == "open", status != "closed"
-        table = cls(frame, outline, rows, groups, cells, chosen, columns, is_open, recalled)
+        footing = status == "open", status in ("open", "recalled"), status != "closed"
+        table = cls(frame, outline, rows, groups, cells, chosen, columns, *footing)
         table.sources = sources
         if sizes:
             table.starts, table.shares = _shares(sizes, sigmas)
@@ -198,6 +200,7 @@ class Table:
             last = read_extras(then[0])
             table.sequels = [cls.of(sequel, outlines, cells, last) for sequel in then[1]]
             table.open |= any(sequel.open for sequel in table.sequels)
+            table.guessed |= any(sequel.guessed for sequel in table.sequels)
             table.recalled |= any(sequel.recalled for sequel in table.sequels)
         return table
 

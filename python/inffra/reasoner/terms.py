@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from inffra.errors import LimitError, MessageError
+from inffra.errors import LimitError
 from inffra.reasoner.engine import UNBOUNDED, call
 from inffra.reasoner.quoting import string
 
@@ -10,17 +10,16 @@ MAX_SIZE = 64 * 1024
 MAX_DEPTH = 100
 
 
-def _quoted(text: object, max_size: int) -> str:
-    if not isinstance(text, str):
-        raise MessageError(f"expected Prolog text, not {type(text).__name__}")
-    if len(text) > max_size or len(text.encode(errors="replace")) > max_size:
+def _quoted(text: str, max_size: int) -> str:
+    if isinstance(text, str) and len(text[: max_size + 1].encode(errors="replace")) > max_size:
         raise LimitError(f"a message is larger than {max_size:,} bytes")
     return string(text)
 
 
 def _is_short(text: object, max_size: int, max_depth: int) -> bool:
     """Such a text is within the limits whatever it holds, and small enough to keep."""
-    return isinstance(text, str) and len(text) <= min(MAX_DEPTH, max_depth, max_size // 4)
+    length = len(text) if isinstance(text, str) else UNBOUNDED
+    return length <= MAX_DEPTH and length <= max_depth and 4 * length <= max_size
 
 
 class Term(str):
@@ -72,7 +71,7 @@ class Step(str):
     @staticmethod
     def written(text: str) -> "Step":
         """A step that we wrote ourselves, to which the limits on messages do not apply."""
-        return Step(text, UNBOUNDED, 1000)
+        return _short_step(text) if len(text) <= MAX_DEPTH else _step(text, UNBOUNDED, 1000)
 
     @staticmethod
     def of(
