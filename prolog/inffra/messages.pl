@@ -107,8 +107,10 @@ note(set_aside(Subject, Count)) -->
     subject(Subject),
     [ '. What was learned of it (~D in all) is set aside, and stays in the memory'-[Count] ].
 
-subject(frame(Frame))        --> [ 'frame ~q has changed or gone'-[Frame] ].
-subject(predicate(Name/Arity)) --> [ '~q has other facts in the files, or is not dynamic'-[Name/Arity] ].
+subject(frame(Frame)) -->
+    [ 'frame ~q has changed or gone'-[Frame] ].
+subject(predicate(Predicate)) -->
+    [ '~q has other facts in the files, or is not dynamic'-[Predicate] ].
 
 unreadable(empty)           --> !, [ 'it holds no term' ].
 unreadable(quasi_quotation) --> !, [ 'quasi quotations are not data' ].

@@ -146,8 +146,8 @@ cursors([Cursor|Position], Module, View, Table, [[Name, Done, Turn, Evidence]|Cu
 %
 %   Choice is `[State, Offers, Obstacles]`.  Offers has `[Index, Table]` for each cursor that is
 %   possible, and Obstacles has `[Frame, Reason]` for the others.  Unless the view wants
-%   `everything`, it has only the complete ones, and a cursor with a search ahead of it is offered unseen,
-%   with `[]` for its Table.
+%   `everything`, a cursor with a search ahead of it is offered unseen, with `[]` for its Table,
+%   and Obstacles has only the frames that are complete.
 
 choice(View, Position, [Text, Offers, Obstacles]) :-
     abstract_state(View, Position, State),

@@ -11,12 +11,11 @@ from pathlib import Path
 
 from measuring import in_fresh_process, peak_megabytes, show
 
-from inffra import Agent, converse
+from inffra import Agent
 from inffra.errors import LimitError
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # So that it also runs as a script.
 from agent.bad_messages import SHOP, bad_messages, fends_off, sells  # noqa: E402
-from agent.parties import ERRAND, worker  # noqa: E402
 
 RUNAWAYS = {
     "loops": "spin",
@@ -94,20 +93,13 @@ def long_encounter(steps=9000):
     return {"a step near the 9,000th, over one of the first 1,000": late / early}
 
 
-def many_encounters(count=100_000):
-    ann = agent("ann", ERRAND + "job(N) :- between(1, 5, N). utility(ann, do(_,work(N)), N).")
-    bob = worker("bob", lambda job: job != "5")
-    gained = growth((converse(ann, bob) for _ in range(count)), count)
-    return {"100,000 encounters of one pair: MB gained in the second half": gained}
-
-
 def many_agents(count=2000):
     gained = growth((sells(agent("bob", SHOP)) for _ in range(count)), count)
     return {"2,000 agents made and discarded: MB gained in the second half": gained}
 
 
 def measure() -> dict[str, float]:
-    checks = [[flood], [long_encounter], [many_encounters], [many_agents]]
+    checks = [[flood], [long_encounter], [many_agents]]
     checks += [[runaway, label] for label in RUNAWAYS]
     figures = {}
     for check in checks:

@@ -98,6 +98,7 @@ class Reasoner:
         if changed:
             self._outdate()
         transition = text, float(utility), self._scene(after)
+        self._size += len(prefix or ())
         return transition if changed else self._keep(key, transition)
 
     def choice(self, view: Viewpoint, scene: Scene, fresh: bool) -> Choice:
