@@ -145,24 +145,27 @@ cursors([Cursor|Position], Module, View, Table, [[Name, Done, Turn, Evidence]|Cu
 %!  choice(+View, +Position:list, -Choice:list) is det.
 %
 %   Choice is `[State, Offers, Obstacles]`.  Offers has `[Index, Table]` for each cursor that is
-%   possible, and Obstacles has `[Frame, Reason]` for the others.  Unless the view wants
-%   `everything`, a cursor with a search ahead of it is offered unseen, with `[]` for its Table,
-%   and Obstacles has only the frames that are complete.
+%   possible.  If the view wants `everything`, Obstacles has `[Frame, Reason]` for the others, and
+%   otherwise only for the complete ones.  An agent that may get by with assessing only some of
+%   several frames is offered each of them unseen, with `[]` for its Table.
 
 choice(View, Position, [Text, Offers, Obstacles]) :-
     abstract_state(View, Position, State),
     term_text(State, Text),
     view_module(View, Module),
-    offers(Position, 0, Module, View, Offers, Obstacles).
+    (   ( view_wants(View, everything) ; view_wants(View, evidence) ; Position = [_] )
+    ->  Timing = now
+    ;   Timing = on_demand
+    ),
+    offers(Position, 0, Module-Timing, View, Offers, Obstacles).
 
 offers([], _, _, _, [], []).
-offers([Cursor|Cursors], Index, Module, View, Offers0, Obstacles0) :-
+offers([Cursor|Cursors], Index, Module-Timing, View, Offers0, Obstacles0) :-
     (   \+ frame_next(Module, Cursor, _, step(_), _)
     ->  arg(1, Cursor, Frame),
         atom_string(Frame, Name),
         Offers0-Obstacles0 = Offers-[[Name, "complete"]|Obstacles]
-    ;   \+ ground(Cursor),
-        \+ view_wants(View, everything)
+    ;   Timing == on_demand
     ->  Offers0-Obstacles0 = [[Index, []]|Offers]-Obstacles
     ;   prospect(View, Cursor, Table)
     ->  Offers0-Obstacles0 = [[Index, Table]|Offers]-Obstacles
@@ -176,4 +179,4 @@ offers([Cursor|Cursors], Index, Module, View, Offers0, Obstacles0) :-
     ;   Offers0-Obstacles0 = Offers-Obstacles
     ),
     Next is Index + 1,
-    offers(Cursors, Next, Module, View, Offers, Obstacles).
+    offers(Cursors, Next, Module-Timing, View, Offers, Obstacles).

@@ -44,9 +44,7 @@ class Settings(Strict):
         "boltzmann", description="Choose a desirable frame by Q, by expected utility, or by lot"
     )
     learning: bool = Field(True, description="Learn from encounters, and explore")
-    explanations: bool = Field(
-        True, description="Assess every frame at each decision, which explain() needs"
-    )
+    explanations: bool = Field(True, description="Keep what explain() needs, at some cost in speed")
     cache: bool = Field(True, description="Reuse Prolog's answers while the knowledge stands")
     max_message_size: int = Field(MAX_SIZE, ge=1, le=2**20, description="Bytes in a message")
     max_depth: int = Field(MAX_DEPTH, ge=1, le=900, description="Nesting in a message")
