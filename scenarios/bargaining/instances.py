@@ -21,6 +21,8 @@ _MOST_SPLITS = 20_000
 _EXAMPLE = "as in '1,2,3 8,1,0 4,0,2'"
 
 Counts = tuple[int, ...]
+_COMMENT = re.compile(r"#+(\s.*|$)")
+"""It needs its space, so that a spreadsheet's #REF! is an error and not a line lost."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def read(file: UserFile) -> list[Instance]:
     """A line holds the pool's counts, the first player's values and the second's."""
     instances = []
     for number, line in enumerate(file.text.split("\n"), 1):
-        if line := line.partition("#")[0].strip():
+        if line := _COMMENT.sub("", line).strip():
             try:
                 instances.append(_instance(line))
             except ValueError as error:

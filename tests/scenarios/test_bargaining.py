@@ -150,6 +150,7 @@ def test_spacing_and_comments_do_not_matter():
         ("1,2,3 8,1,0", "expected 3 lists .* found 2"),
         ("1,2,3 8,1 4,0,2", "3 kinds of item, but the first player has 2 values"),
         ("1,2,3 8,1,0 4,x,2", "'x' is not a whole number"),
+        ("#REF!,2,3 8,1,0 4,0,2", "'#REF!' is not a whole number"),
         ("1,-2,3 8,1,0 4,0,2", "'-2' is not a whole number"),
         ("1,2,3 8,1,0 0,0,0", "worth nothing to the second player"),
         ("99,99,99 1,1,1 1,1,1", "1,000,000 splits"),
