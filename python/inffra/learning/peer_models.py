@@ -106,7 +106,7 @@ class OthersReward:
     """
 
     def __init__(self) -> None:
-        self.regression = Regression(0.05, 0.1)
+        self.regression = Regression(step=0.15, slowest=0.15)
 
     def predict_mean(self, evidence: Evidence, peer: str, move: int, reward: Values) -> Values:
         """The M that would come with the agent's own `reward`."""
