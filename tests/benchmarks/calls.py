@@ -10,9 +10,9 @@ import inffra
 from inffra.reasoner import engine
 
 KINDS = {
-    b"prospect": "tables fetched on demand",
-    b"opening": "steps, with their states and tables",
-    b"step": "steps, with their states and tables",
+    b"prospect": "steps, states and tables",
+    b"opening": "steps, states and tables",
+    b"step": "steps, states and tables",
     b"change": "tell and forget",
     b"remember": "storing cases",
 }

@@ -109,7 +109,8 @@ class Decision:
         offers = self.offers
         for offer in sorted(offers, key=self.q, reverse=True) if len(offers) > 1 else offers:
             if self.desirable(offer):
-                return max(self.q(offer), 0.0) if self.may_pass else self.q(offer)
+                best = self.q(offer)
+                return 0.0 if self.may_pass and best < 0 else best
         return 0.0
 
     def draw(self) -> Offer | None:
@@ -118,9 +119,10 @@ class Decision:
         order: Sequence[int] = range(len(offers))
         # Each cursor has a lot of its own, so it does not matter which are known to be impossible.
         if (cursors := len(self.scene.cursors)) > 1 or self.may_pass:
-            lots = self.mind.random.gumbel(size=cursors + 1).tolist()
-            own = [lots[offer.index] for offer in offers] + lots[-1:]
-            order = boltzmann.ranking(self._scores(offers), self.temperature, own)
+            lots = self.mind.random.gumbel(0.0, 1.0, cursors + 1).tolist()
+            if len(offers) > 1 or self.may_pass:
+                own = [lots[offer.index] for offer in offers] + lots[-1:]
+                order = boltzmann.ranking(self._scores(offers), self.temperature, own)
         for index in order:
             if index == len(offers):
                 break

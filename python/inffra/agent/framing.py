@@ -93,7 +93,7 @@ class Framing:
             if not column.own:
                 return
             self._check_length()
-            step = Step.written(column.text(appraisal.row))
+            step = column.step(appraisal.row)
             transition = self.mind.reasoner.step(self.view, self.scene, step, "own")
             if transition is None:  # A guard has drawn another lot, or the step would store a sum.
                 yield from self.break_off()

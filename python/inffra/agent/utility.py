@@ -38,7 +38,7 @@ class Batch(Sequence[tuple[Step, ...]]):
         row = range(len(self))[index]
         if isinstance(row, range):
             return [self[each] for each in row]
-        return tuple(Step.written(column.text(row)) for column in self._columns)
+        return tuple(column.step(row) for column in self._columns)
 
 
 def rewards(values: ArrayLike, what: str) -> NDArray[np.float64]:

@@ -18,7 +18,7 @@ STEP = 1.0
 SLOWEST = 0.1
 
 
-def _sigmoid(score: Values, offset: float = 0.0) -> Values:
+def _sigmoid(score: Values, offset: float) -> Values:
     if isinstance(score, float):
         return 0.5 + 0.5 * math.tanh(0.5 * (score + offset))
     odds_against = np.exp(np.minimum(-offset - score, 100))
@@ -44,15 +44,16 @@ class GoingOn:
     def predict(self, evidence: Evidence, peer: str, move: int, exploring: bool = True) -> Values:
         known, counts = self._slots.get((evidence.key, peer)), self._counts
         optimism = OPTIMISM if exploring or not self.regression.has_seen(evidence.key) else 0.0
-        score = self.regression.score(evidence, peer, move)
-        if not known:
-            return _sigmoid(score, optimism)
-        if evidence.is_action:
+        kept = due = 0.0
+        if known and evidence.is_action:
             # A refused offer says little about other offers, but a broken promise says much.
             kept, due = counts.firsts[known.get((), 0)], counts.seconds[known.get((), 0)]
-            prior = (kept + _sigmoid(score, optimism * 0.5 ** (due - kept))) / (due + 1)
-        else:
-            prior = _sigmoid(score, optimism)
+            optimism *= 0.5 ** (due - kept)
+        prior = self.regression.score(evidence, peer, move, _sigmoid, optimism)
+        if not known:
+            return prior
+        if due:
+            prior = (kept + prior) / (due + 1)
         if len(evidence.conversations) == 1:
             slot = known.get(evidence.conversations[0], 0)
             return (counts.firsts[slot] + prior) / (counts.seconds[slot] + 1)
@@ -71,7 +72,7 @@ class GoingOn:
         return [conversation in known for conversation in evidence.conversations]
 
     def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:
-        error = went_on - float(_sigmoid(self.regression.score(evidence, peer, move)))
+        error = went_on - float(self.regression.score(evidence, peer, move, _sigmoid))
         self.regression.learn(evidence, peer, move, error, error * error)
         conversation, counts = evidence.conversations[0], self._counts
         for each in (conversation, ()) if conversation and evidence.is_action else (conversation,):

@@ -1,7 +1,8 @@
 """Online linear models on one-hot features, each also crossed with the peer and the move."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from operator import add
 from typing import Any, Protocol
 
 import numpy as np
@@ -48,16 +49,26 @@ class Regression:
         self._sizes: dict[str, int] = defaultdict(int)
         """How many weights each key has. Look-ups hold for as long as that does."""
 
-    def score(self, evidence: Evidence, peer: str, move: int) -> Values:
-        shared, varying = self._look_up(evidence, peer, move)
-        score: Values = sum(map(self._table.firsts.__getitem__, shared), 0.0)
-        if varying is not None:
-            score = np.add.reduce(self._table.first.take(varying), initial=score)
-        return score
+    def score(
+        self,
+        evidence: Evidence,
+        peer: str,
+        move: int,
+        link: Callable[[Values, float], Values] = add,
+        offset: float = 0.0,
+    ) -> Values:
+        """`link(score, offset)` for each candidate. Those with no weight of their own share one."""
+        shared, varying, places = self._look_up(evidence, peer, move)
+        score = sum(map(self._table.firsts.__getitem__, shared), 0.0)
+        if varying is None:
+            return link(score, offset)
+        scores = np.add.reduce(self._table.first.take(varying), initial=score)
+        linked: Values = np.asarray(link(scores, offset)).take(places)
+        return linked
 
     def learn(self, evidence: Evidence, peer: str, move: int, error: float, size: float) -> None:
         """Move the score of the one candidate in `evidence` by `error`, whose square is `size`."""
-        slots, _ = self._look_up(evidence, peer, move)
+        slots, _, _ = self._look_up(evidence, peer, move)
         if 0 in slots:
             slots = [
                 self._slot(evidence.key, context, feature)
@@ -84,7 +95,7 @@ class Regression:
         slot = self._slot(key, context, feature)
         self._table.first[slot], self._table.second[slot] = value, seen
 
-    def _look_up(self, evidence: Evidence, peer: str, move: int) -> tuple[list[int], Any]:
+    def _look_up(self, evidence: Evidence, peer: str, move: int) -> tuple[list[int], Any, Any]:
         stamp = peer, move, self._sizes[evidence.key]
         known = evidence.memo.get(self)
         if known is None or known[0] != stamp:
@@ -92,7 +103,7 @@ class Regression:
             shared = [slot for table in tables for slot in look_up(table, evidence.shared)]
             layers = (look_up(table, layer) for table in tables for layer in evidence.varying)
             varying = list(filter(any, layers))
-            known = evidence.memo[self] = stamp, (shared, np.array(varying) if varying else None)
+            known = evidence.memo[self] = stamp, (shared, *_distinct(varying))
         return known[1]
 
     def _slot(self, key: str, context: Context, feature: str) -> int:
@@ -101,6 +112,17 @@ class Regression:
             slots[feature] = self._table.new()
             self._sizes[key] += 1
         return slots[feature]
+
+
+def _distinct(layers: list[list[int]]) -> tuple[Any, Any]:
+    """An empty column and those of `layers` that have a slot, and where each candidate's is."""
+    if not layers:
+        return None, None
+    slots = np.array([[0, *layer] for layer in layers])
+    kept = np.asarray(slots.any(axis=0))
+    places = kept.cumsum() * kept
+    kept[0] = True
+    return slots[:, kept], places[1:]
 
 
 def _contexts(peer: str, move: int) -> tuple[Context, ...]:

@@ -20,7 +20,7 @@ Transition = tuple[str, float, Scene]
 
 _CACHE_SIZE = 500_000
 _SCENE_SIZE = 30
-_PENDING_CASES = 1000
+_PENDING_ENCOUNTERS = 100
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Reasoner:
         self._size = 0
         self._knowledge = self._cases = 0
         self._prefixes: Counter[tuple[str, int]] = Counter()
-        self._pending: Counter[tuple[str, bool]] = Counter()
+        self._pending: Counter[tuple[Scene, ...]] = Counter()
 
     def opening(self, view: Viewpoint, goal: Term | None) -> Scene:
         """The scene in which the agent may open an encounter."""
@@ -122,14 +122,9 @@ class Reasoner:
 
     def remember(self, scenes: Sequence[Scene]) -> None:
         """Store an encounter that went through `scenes`. Prolog hears of it when it matters."""
-        for count, scene in enumerate(scenes, 1):
-            for prefix in scene.reached:
-                self._prefixes[prefix] += 1
-            final = count == len(scenes) and scene.complete
-            if final or scene.chained:
-                self._pending[scene.position, final] += 1
-                self._cases += 1
-        if len(self._pending) > _PENDING_CASES:
+        self._pending[tuple(scenes)] += 1
+        self._cases += 1
+        if len(self._pending) > _PENDING_ENCOUNTERS or len(scenes) > _PENDING_ENCOUNTERS:
             self._flush()
 
     def change(self, sign: Literal["+", "-"], facts: Sequence[str]) -> None:
@@ -190,17 +185,23 @@ class Reasoner:
 
     def _flush(self, counters: bool = False) -> None:
         """Tell Prolog of the new cases. No decision rests on the `counters`, so they can wait."""
-        cases = ",".join(
-            f"cases({position},{'true' if final else 'false'},{times})"
-            for (position, final), times in self._pending.items()
-        )
+        cases: Counter[str] = Counter()
+        for scenes, times in self._pending.items():
+            for count, scene in enumerate(scenes, 1):
+                for prefix in scene.reached:
+                    self._prefixes[prefix] += times
+                final = count == len(scenes) and scene.complete
+                if final or scene.chained:
+                    cases[f"{scene.position},{'true' if final else 'false'}"] += times
         self._pending.clear()
         prefixes = ""
         if counters:
             counts = self._prefixes.items()
             prefixes = ",".join(f"prefix({atom(frame)},{done},{n})" for (frame, done), n in counts)
             self._prefixes.clear()
-        call("agent", f"remember({self._module},[{prefixes}],[{cases}])", UNBOUNDED)
+        if cases or prefixes:
+            stored = ",".join(f"cases({case},{times})" for case, times in cases.items())
+            call("agent", f"remember({self._module},[{prefixes}],[{stored}])", UNBOUNDED)
 
     def _scene(self, reply: Sequence[Any]) -> Scene:
         scene = Scene.of(reply, self._outlines)

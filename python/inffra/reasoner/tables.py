@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inffra.reasoner.outlines import OPEN, Outline, Outlines, Pattern, value_features
+from inffra.reasoner.terms import Step
 
 Indices = NDArray[np.intp]
 Values = float | NDArray[np.float64]
@@ -99,6 +100,13 @@ class Column:
     """The values of the pattern's variables."""
     utility: Values
     evidence: Evidence | None
+    _sent: tuple[int, Step] | None = None
+
+    def step(self, row: int) -> Step:
+        """The ground step in one row. A cached table is often asked for the same one."""
+        if self._sent is None or self._sent[0] != row:
+            self._sent = row, Step.written(self.text(row))
+        return self._sent[1]
 
     def text(self, row: int) -> str:
         """The step in one row."""
