@@ -180,15 +180,16 @@ apply_effects([Effect|Earlier], Module) :-
 
 %!  action_effects(+Module, +Agent, +Action, -Effects:list) is det.
 %
-%   Effects, in order, are those of an action that was seen to happen.  Where it is not possible
-%   by this knowledge, the knowledge is behind, and the effects that are certain still apply.
+%   Effects, latest first, are those of an action that was seen to happen.  Where it is not
+%   possible by this knowledge, the knowledge is behind, and the ground effects still apply.
 
 action_effects(Module, Agent, Action, Effects) :-
     present(Now),
     (   execute(Agent, Action, Module, [], Now, outlook(Latest, _, _))
-    ->  reverse(Latest, Effects)
+    ->  Effects = Latest
     ;   Module:action(Agent, Action, _, All)
-    ->  include(ground, All, Effects)
+    ->  include(ground, All, Certain),
+        reverse(Certain, Effects)
     ;   Effects = []
     ).
 
@@ -197,7 +198,8 @@ action_effects(Module, Agent, Action, Effects) :-
 %   Apply the action_effects/4 for real.  Changed is the number of them that made a difference.
 
 perform(Module, Agent, Action, Changed) :-
-    action_effects(Module, Agent, Action, Effects),
+    action_effects(Module, Agent, Action, Latest),
+    reverse(Latest, Effects),
     maplist(change(Module), Effects, Changes),
     sum_list(Changes, Changed).
 

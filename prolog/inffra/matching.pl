@@ -99,9 +99,8 @@ moved(Module, Judge, Position, Step, Cursor, Next) :-
     Done is Done0 + 1,
     Cursor = at(Frame, Done, Variables),
     frame_next(Module, Cursor, Last, Next, Handed),
-    (   Last == []
-    ->  true
-    ;   Next = then(_)
+    (   Last \== [],
+        Next = then(_)
     ->  coming_effects(Judge, Module, Step, Effects),
         supposing(Module, Effects, passes(Last, Judge, Module, Frame, Variables, Handed))
     ;   true
@@ -109,10 +108,9 @@ moved(Module, Judge, Position, Step, Cursor, Next) :-
 
 %   A guard on a `then` comes after the step, whose effects an agent has yet to apply.
 
-coming_effects(agent(_), Module, do(Agent, Action), Latest) :-
+coming_effects(agent(_), Module, do(Agent, Action), Effects) :-
     !,
-    action_effects(Module, Agent, Action, Effects),
-    reverse(Effects, Latest).
+    action_effects(Module, Agent, Action, Effects).
 coming_effects(_, _, _, []).
 
 cursors_situations([], Tail, Tail, []).

@@ -150,8 +150,7 @@ holds(Module, Open, Earlier, Goal) :-
 
 add_effects(Module, Step, Effects0, Effects) :-
     (   Step = do(Agent, Action)
-    ->  supposing(Module, Effects0, action_effects(Module, Agent, Action, New)),
-        reverse(New, Latest),
+    ->  supposing(Module, Effects0, action_effects(Module, Agent, Action, Latest)),
         append(Latest, Effects0, Effects)
     ;   Effects = Effects0
     ).

@@ -154,18 +154,18 @@ choice(View, Position, [Text, Offers, Obstacles]) :-
     term_text(State, Text),
     view_module(View, Module),
     (   ( view_wants(View, everything) ; view_wants(View, evidence) ; Position = [_] )
-    ->  Timing = now
-    ;   Timing = on_demand
+    ->  Tables = now
+    ;   Tables = on_demand
     ),
-    offers(Position, 0, Module-Timing, View, Offers, Obstacles).
+    offers(Position, 0, Module-Tables, View, Offers, Obstacles).
 
 offers([], _, _, _, [], []).
-offers([Cursor|Cursors], Index, Module-Timing, View, Offers0, Obstacles0) :-
+offers([Cursor|Cursors], Index, Module-Tables, View, Offers0, Obstacles0) :-
     (   \+ frame_next(Module, Cursor, _, step(_), _)
     ->  arg(1, Cursor, Frame),
         atom_string(Frame, Name),
         Offers0-Obstacles0 = Offers-[[Name, "complete"]|Obstacles]
-    ;   Timing == on_demand
+    ;   Tables == on_demand
     ->  Offers0-Obstacles0 = [[Index, []]|Offers]-Obstacles
     ;   prospect(View, Cursor, Table)
     ->  Offers0-Obstacles0 = [[Index, Table]|Offers]-Obstacles
@@ -179,4 +179,4 @@ offers([Cursor|Cursors], Index, Module-Timing, View, Offers0, Obstacles0) :-
     ;   Offers0-Obstacles0 = Offers-Obstacles
     ),
     Next is Index + 1,
-    offers(Cursors, Next, Module-Timing, View, Offers, Obstacles).
+    offers(Cursors, Next, Module-Tables, View, Offers, Obstacles).

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from inffra.agent.agent import Agent
+from inffra.agent.settings import MAX_STEPS
 from inffra.errors import InffraError, LimitError
 from inffra.reasoner import Step
-
-_MAX_STEPS = 10_000
 
 
 class Peer(Protocol):
@@ -51,7 +50,7 @@ def converse(
     if isinstance(opener, str) or isinstance(responder, str):
         raise InffraError("converse takes the parties themselves, not their names")
     agents = [party for party in (opener, responder) if isinstance(party, Agent)]
-    limit = max((agent.settings.max_steps for agent in agents), default=_MAX_STEPS)
+    limit = max((agent.settings.max_steps for agent in agents), default=MAX_STEPS)
     steps: list[Step] = []
     speaker, hearer = opener, responder
     try:

@@ -11,6 +11,8 @@ from inffra.reasoner.program import MAX_SUBSTITUTIONS
 from inffra.reasoner.terms import MAX_DEPTH, MAX_SIZE
 from inffra.validation import Strict
 
+MAX_STEPS = 10_000
+
 
 def _filter(value: object) -> object:
     if isinstance(value, str):
@@ -48,7 +50,7 @@ class Settings(Strict):
     cache: bool = Field(True, description="Reuse Prolog's answers while the knowledge stands")
     max_message_size: int = Field(MAX_SIZE, ge=1, le=2**20, description="Bytes in a message")
     max_depth: int = Field(MAX_DEPTH, ge=1, le=900, description="Nesting in a message")
-    max_steps: int = Field(10_000, ge=1, description="Steps in an encounter")
+    max_steps: int = Field(MAX_STEPS, ge=1, description="Steps in an encounter")
     max_encounters: int = Field(
         10_000, ge=1, description="Encounters at once; beyond it, the stalest counts as silent"
     )
