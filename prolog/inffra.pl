@@ -1,12 +1,14 @@
 :- module(inffra, []).
-:- reexport(inffra/matching,    [frame_match/4]).
-:- reexport(inffra/possible,    [theta_poss/3]).
-:- reexport(inffra/reasons,     [why_not/3]).
-:- reexport(inffra/knowledge,   [can/2]).
-:- reexport(inffra/similarity,  [similarity/3]).
-:- reexport(inffra/probability, [substitution_similarity/3, substitution_probability/4]).
-:- reexport(inffra/cases,       [remember/1, frame_counts/2, frame_case/4]).
-:- reexport(inffra/conformance, [conforms/1]).
+:- reexport(inffra/reasoning/matching,    [frame_match/4]).
+:- reexport(inffra/reasoning/possible,    [theta_poss/3]).
+:- reexport(inffra/reasoning/reasons,     [why_not/3]).
+:- reexport(inffra/reasoning/knowledge,   [can/2]).
+:- reexport(inffra/cases/similarity,      [similarity/3]).
+:- reexport(inffra/cases/probability,     [ substitution_similarity/3,
+                                            substitution_probability/4
+                                          ]).
+:- reexport(inffra/cases/cases,           [remember/1, frame_counts/2, frame_case/4]).
+:- reexport(inffra/reasoning/conformance, [conforms/1]).
 
 /** <module> Interaction frames
 

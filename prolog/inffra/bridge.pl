@@ -1,6 +1,6 @@
 :- module(inffra_bridge, [serve/2]).
 :- use_module(library(prolog_wrap)).
-:- use_module(messages).
+:- use_module(io/messages).
 
 /** <module> The one entry point for Python
 

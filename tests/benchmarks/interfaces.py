@@ -43,7 +43,7 @@ def row(label, swipl=None, python=None, command=None):
 
 def in_swipl(goal, *files):
     """What `goal` prints, in a plain swipl that has loaded the library and `files`."""
-    load = "use_module(library(inffra)), use_module(library(inffra/memory))"
+    load = "use_module(library(inffra)), use_module(library(inffra/io/memory))"
     options = ["-f", "none", "-p", f"library={PROLOG}", "-g", load, "-g", goal, "-t", "halt"]
     return float(subprocess.check_output(["swipl", *options, HERE / "timing.pl", *files]))
 

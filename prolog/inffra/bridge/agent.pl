@@ -4,19 +4,19 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../cases', [remember_prefix/4, remember_cases/4]).
-:- use_module('../columns', [lines/2]).
-:- use_module('../frames').
-:- use_module('../knowledge', [change/3 as apply_effect, perform/4]).
-:- use_module('../memory').
-:- use_module('../messages').
-:- use_module('../prospects', [prospect/3]).
-:- use_module('../purity').
-:- use_module('../reasons').
-:- use_module('../sums').
-:- use_module('../terms').
-:- reexport('../prospects', [frame_outline/3 as outline]).
-:- reexport('../scenes', [opening_scene/3 as opening, take_step/5 as step, choice/3]).
+:- use_module('../cases/cases', [remember_prefix/4, remember_cases/4]).
+:- use_module('../agent/columns', [lines/2]).
+:- use_module('../language/frames').
+:- use_module('../reasoning/knowledge', [change/3 as apply_effect, perform/4]).
+:- use_module('../io/memory').
+:- use_module('../io/messages').
+:- use_module('../agent/prospects', [prospect/3]).
+:- use_module('../language/purity').
+:- use_module('../reasoning/reasons').
+:- use_module('../reasoning/sums').
+:- use_module('../io/terms').
+:- reexport('../agent/prospects', [frame_outline/3 as outline]).
+:- reexport('../agent/scenes', [opening_scene/3 as opening, take_step/5 as step, choice/3]).
 
 /** <module> An agent's requests
 */

@@ -1,6 +1,6 @@
 :- module(inffra_bridge_checking, [warnings/2]).
 :- use_module(library(apply)).
-:- use_module('../checking/warnings').
+:- use_module('../tools/checking/warnings').
 :- use_module(program).
 
 /** <module> The checker's warnings.  Its errors come with loading

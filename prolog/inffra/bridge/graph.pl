@@ -3,10 +3,10 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(prolog_code), [comma_list/2]).
-:- use_module('../cases').
-:- use_module('../graph').
-:- use_module('../steps').
-:- use_module('../terms').
+:- use_module('../cases/cases').
+:- use_module('../tools/graph').
+:- use_module('../language/steps').
+:- use_module('../io/terms').
 
 /** <module> The conversation graph, in words for a picture
 */

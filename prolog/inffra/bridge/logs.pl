@@ -1,10 +1,10 @@
 :- module(inffra_bridge_logs, [contents/3, violations/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../conformance').
-:- use_module('../matching').
-:- use_module('../messages').
-:- use_module('../terms').
+:- use_module('../reasoning/conformance').
+:- use_module('../reasoning/matching').
+:- use_module('../io/messages').
+:- use_module('../io/terms').
 :- use_module(terms, [term/3]).
 
 /** <module> Reading and checking logs, many rows a call

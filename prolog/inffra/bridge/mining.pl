@@ -1,9 +1,9 @@
 :- module(inffra_bridge_mining, [frames/3, variants/3, uses/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../conformance').
-:- use_module('../matching').
-:- use_module('../mining').
+:- use_module('../reasoning/conformance').
+:- use_module('../reasoning/matching').
+:- use_module('../tools/mining').
 
 /** <module> Mining frames, and counting their use in a whole log
 */

@@ -2,10 +2,10 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
-:- use_module('../checking').
-:- use_module('../loading').
-:- use_module('../messages').
-:- use_module('../terms').
+:- use_module('../tools/checking').
+:- use_module('../language/loading').
+:- use_module('../io/messages').
+:- use_module('../io/terms').
 
 /** <module> Programs, as Python loads, queries and frees them
 */

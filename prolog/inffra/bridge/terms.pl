@@ -1,10 +1,10 @@
 :- module(inffra_bridge_terms, [step/3, term/3, parts/2, shown/2, symbols/2]).
 :- use_module(library(apply)).
-:- use_module('../columns', [lines/2]).
-:- use_module('../features', [value_symbols/2]).
-:- use_module('../steps').
-:- use_module('../terms').
-:- use_module('../messages').
+:- use_module('../agent/columns', [lines/2]).
+:- use_module('../agent/features', [value_symbols/2]).
+:- use_module('../language/steps').
+:- use_module('../io/terms').
+:- use_module('../io/messages').
 
 /** <module> Reading terms for Python, which has no parser of its own
 */

@@ -25,7 +25,7 @@ def shell(files: FilesArgument, memory: MemoryOption = None) -> None:
         environment["LC_ALL"] = "C.UTF-8"
     goal = (
         f"asserta(file_search_path(library,{atom(str(PROLOG))})),"
-        "use_module(library(inffra/shell),[]),inffra_shell:start"
+        "use_module(library(inffra/tools/shell),[]),inffra_shell:start"
     )
     arguments = [*(f"file={path}" for path in files), *(f"memory={path}" for path in memories)]
     os.execve(swipl, [swipl, "-q", "-g", goal, "--", *arguments], environment)

@@ -1,0 +1,266 @@
+:- module(inffra_memory,
+          [ load_memory/2,              % +Module, +File
+            restore_memory/4,           % +Module, +Text, -Learned, -Notes
+            memory_shape/1,             % ?Shape
+            memory_fact/2,              % +Module, -Fact
+            note_initial_knowledge/1,   % +Module
+            reset_knowledge/1           % +Module
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(error)).
+:- use_module(library(lists)).
+:- use_module(library(readutil)).
+:- use_module('../cases/cases').
+:- use_module('../language/frames').
+:- use_module('../reasoning/knowledge').
+:- use_module(messages).
+:- use_module(terms).
+
+/** <module> Memory files, format 1
+
+A memory file holds one fact a line.  It is read as data, and only the facts of memory_shape/1 are
+taken.
+
+Its owner may have edited the frames since.  So the file records each frame's patterns, and what
+was learned of a frame applies only while those stand; cases are ground steps, and are matched
+again.  Knowledge is stored as its difference from the files' own.  A fact that does not fit is
+reported and _set aside_: it is saved again, and applies again once it fits.
+*/
+
+%!  memory_shape(?Shape) is nondet.
+%
+%   Shape is a fact of a memory file, with a type of library(error) for each argument.
+
+memory_shape(owner(atom)).
+memory_shape(pattern(atom, any)).
+memory_shape(lost(callable)).
+memory_shape(gained(callable)).
+memory_shape(counts(atom, list(nonneg))).
+memory_shape(stored(atom, callable, list(callable), positive_integer)).
+memory_shape(q(any, atom, number, nonneg)).
+memory_shape(visits(any, nonneg)).
+memory_shape(later(any, number)).
+memory_shape(record(atom, any, number, number, nonneg, nonneg, nonneg)).
+memory_shape(rewards(between(0.0, inf), nonneg)).
+memory_shape(weight(oneof([going_on, others]), string, context, ground, number, between(0.0, inf))).
+memory_shape(went_on(string, atom, list, between(0.0, inf), between(0.0, inf))).
+memory_shape(random_state(between(0, inf), between(0, inf))).
+
+well_formed(aside(_, Fact)) :-
+    !,
+    Fact \= aside(_, _),
+    well_formed(Fact).
+well_formed(Fact) :-
+    compound(Fact),
+    compound_name_arguments(Fact, Name, Arguments),
+    memory_shape(Shape),
+    compound_name_arguments(Shape, Name, Types),
+    maplist(has_type, Types, Arguments),
+    !.
+
+has_type(context, Context) :-
+    !,
+    ground(Context),
+    ( Context = all ; Context = peer(Peer), atom(Peer) ; Context = move(Move), integer(Move) ).
+has_type(Type, Value) :-
+    is_of_type(Type, Value),
+    ( memberchk(Type, [any, ground, list, between(0, inf)]) -> true ; \+ huge(Value) ).
+
+huge(Value) :-
+    ( Number = Value ; is_list(Value), member(Number, Value) ),
+    number(Number),
+    \+ abs(Number) < 1e200.
+
+		 /*******************************
+		 *            READING           *
+		 *******************************/
+
+%!  load_memory(+Module, +File) is det.
+%
+%   Give Module, whose frame files are loaded, the memory in File.  The learners' tables become
+%   facts of Module, such as q(State, Frame, Value, Visits).  What does not fit is a warning.
+
+load_memory(Module, File) :-
+    read_file_to_string(File, Text, [encoding(utf8), bom(true)]),
+    prepare_cases(Module),
+    restore_memory(Module, Text, Learned, Notes),
+    dynamic([Module:q/4, Module:visits/2, Module:weight/6, Module:went_on/5]),
+    forall(( member(Fact, Learned), changeable(Module, Fact) ), assertz(Module:Fact)),
+    forall(member(Note, Notes), print_message(warning, inffra(memory(Note)))).
+
+%!  restore_memory(+Module, +Text:string, -Learned:list, -Notes:list) is det.
+%
+%   Restore the knowledge, cases and counters in Text.  Learned are the remaining facts that fit.
+%   Notes has `renamed(Old, New)` and `set_aside(Subject, Count)`.
+
+restore_memory(Module, Text, Learned, Notes) :-
+    memory_facts(Text, Facts),
+    partition(subsumes_term(pattern(_, _)), Facts, Patterns, Others),
+    findall(renamed(Old, New), renamed(Module, Patterns, Old, New), Renamed),
+    dynamic(Module:'$aside'/2),
+    findall(Subject, outdated(Module, Others, Subject), Outdated),
+    foldl(restore(Module, Patterns, Renamed, Outdated), Others, Learned, []),
+    findall(Subject, ( Module:'$aside'(_, Fact), subject(Fact, Subject) ), Subjects),
+    msort(Subjects, Sorted),
+    clumped(Sorted, Counts),
+    findall(set_aside(Subject, Count), member(Subject-Count, Counts), Aside),
+    append(Renamed, Aside, Notes).
+
+memory_facts(Text, Facts) :-
+    split_string(Text, "\n", " \t\r", Lines),
+    findall(Number-Line,
+            ( nth1(Number, Lines, Line), Line \== "", \+ sub_string(Line, 0, _, _, "%") ),
+            Numbered),
+    (   Numbered = [_-First|Rest],
+        catch(text_term(First, 2, memory_format(Version), _), _, fail),
+        ground(Version)
+    ->  (   Version == 1
+        ->  body_facts(Rest, 1, Facts)
+        ;   raise(memory(1, newer(Version)))
+        )
+    ;   raise(memory(1, not_a_memory))
+    ).
+
+body_facts([], Last, _) :-
+    raise(memory(Last, cut_short)).
+body_facts([Number-Line|Lines], _, Facts) :-
+    catch(text_term(Line, 1000, Fact, _), error(inffra(Problem), _),
+          raise(memory(Number, unread(Problem)))),
+    (   Fact-Lines == end_of_memory-[]
+    ->  Facts = []
+    ;   nonvar(Fact),
+        well_formed(Fact)
+    ->  Facts = [Fact|Rest],
+        body_facts(Lines, Number, Rest)
+    ;   raise(memory(Number, not_a_fact(Fact)))
+    ).
+
+frame_pattern(Module, Frame, Pattern) :-
+    frame_entry(Module, Entry, Frame, Variables),
+    frame_trajectory(Module, Frame, Variables, Trajectory),
+    exclude(is_guard, Trajectory, Steps),
+    Pattern = Entry-Steps.
+
+is_guard({_}).
+is_guard(private(_)).
+
+%   A frame that has gone was renamed, if just one new frame has its pattern, and no other had.
+
+renamed(Module, Patterns, Old, New) :-
+    member(pattern(Old, Pattern), Patterns),
+    findall(Gone, ( member(pattern(Gone, Same), Patterns), Same =@= Pattern,
+                    \+ frame_entry(Module, _, Gone, _)
+                  ),
+            [Old]),
+    findall(Frame, ( frame_pattern(Module, Frame, Same), Same =@= Pattern,
+                     \+ memberchk(pattern(Frame, _), Patterns)
+                   ),
+            [New]).
+
+%   The files no longer have a fact that the agent lost, so what it gained in exchange is in doubt.
+
+outdated(Module, Entries, Subject) :-
+    ( member(lost(Fact), Entries) ; member(aside(_, lost(Fact)), Entries) ),
+    \+ ( changeable(Module, Fact), clause(Module:Fact, true) ),
+    subject(lost(Fact), Subject).
+
+restore(Module, Patterns, Renamed, Outdated, Entry, Learned0, Learned) :-
+    (   Entry = aside(Pattern, Fact)
+    ->  true
+    ;   fact_frame(Entry, Old, Fact, Frame)
+    ->  ignore(memberchk(pattern(Old, Pattern), Patterns)),
+        ( memberchk(renamed(Old, Frame), Renamed) -> true ; Frame = Old )
+    ;   Fact = Entry
+    ),
+    (   \+ ( subject(Fact, Subject), memberchk(Subject, Outdated) ),
+        apply_fact(Fact, Module, Pattern, Learned0, Learned)
+    ->  true
+    ;   assertz(Module:'$aside'(Pattern, Fact)),
+        Learned0 = Learned
+    ).
+
+%   fact_frame(?Fact, ?Frame, ?Other, ?OtherFrame): Fact is about Frame, as Other is of OtherFrame.
+
+fact_frame(counts(Old, Counts),          Old, counts(New, Counts),          New).
+fact_frame(stored(Old, Entry, Steps, N), Old, stored(New, Entry, Steps, N), New).
+fact_frame(q(State, Old, Value, N),      Old, q(State, New, Value, N),      New).
+
+subject(Fact, frame(Frame)) :-
+    fact_frame(Fact, Frame, _, _),
+    !.
+subject(Change, predicate(Name/Arity)) :-
+    ( Change = lost(Fact) ; Change = gained(Fact) ),
+    functor(Fact, Name, Arity).
+
+apply_fact(lost(Fact), Module, _, Learned, Learned) :-
+    !,
+    changeable(Module, Fact),
+    change(Module, -Fact, _).
+apply_fact(gained(Fact), Module, _, Learned, Learned) :-
+    !,
+    changeable(Module, Fact),
+    change(Module, +Fact, _).
+apply_fact(stored(Frame, Entry, Steps, Count), Module, _, Learned, Learned) :-
+    !,
+    restore_case(Module, Frame, Entry, Steps, Count).
+apply_fact(counts(Frame, Counts), Module, Pattern, Learned, Learned) :-
+    !,
+    unchanged(Module, Frame, Pattern),
+    restore_counts(Module, Frame, Counts).
+apply_fact(Fact, Module, Pattern, [Fact|Learned], Learned) :-
+    forall(fact_frame(Fact, Frame, _, _), unchanged(Module, Frame, Pattern)).
+
+unchanged(Module, Frame, Pattern) :-
+    frame_pattern(Module, Frame, Now),
+    Now =@= Pattern.
+
+		 /*******************************
+		 *            WRITING           *
+		 *******************************/
+
+%!  memory_fact(+Module, -Fact) is nondet.
+%
+%   Fact is one of those that Prolog holds of the memory of Module.
+
+memory_fact(Module, pattern(Frame, Pattern)) :-
+    frame_pattern(Module, Frame, Pattern).
+memory_fact(Module, Change) :-
+    changeable(Module, Head),
+    findall(Head, Module:'$initial'(Head), Initial),
+    findall(Head, clause(Module:Head, true), Current),
+    difference(Initial, Current, Changes),
+    member(Change, Changes).
+memory_fact(Module, counts(Frame, Counts)) :-
+    remembered_counts(Module, Frame, Counts),
+    Counts \= [0|_].
+memory_fact(Module, stored(Frame, Entry, Steps, Count)) :-
+    remembered_case(Module, Frame, Entry, Steps, Count).
+memory_fact(Module, aside(Pattern, Fact)) :-
+    current_predicate(Module:'$aside'/2),
+    Module:'$aside'(Pattern, Fact).
+
+%   Applying the changes to Initial gives Current in its very order, which goals can observe.
+
+difference([], Current, Changes) :-
+    findall(gained(Fact), member(Fact, Current), Changes).
+difference([Fact|Initial], Current, Changes) :-
+    (   Current = [Same|Rest],
+        Same =@= Fact
+    ->  difference(Initial, Rest, Changes)
+    ;   Changes = [lost(Fact)|Later],
+        difference(Initial, Current, Later)
+    ).
+
+%!  note_initial_knowledge(+Module) is det.
+%!  reset_knowledge(+Module) is det.
+%
+%   Record the changeable facts as the files give them, and go back to those.
+
+note_initial_knowledge(Module) :-
+    dynamic(Module:'$initial'/1),
+    forall(( changeable(Module, Fact), clause(Module:Fact, true) ),
+           assertz(Module:'$initial'(Fact))).
+
+reset_knowledge(Module) :-
+    forall(changeable(Module, Head), change(Module, -Head, _)),
+    forall(Module:'$initial'(Fact), assertz(Module:Fact)).

@@ -1,0 +1,132 @@
+:- module(inffra_terms,
+          [ text_term/4,                % +Text, +MaxDepth, -Term, -Names
+            text_term/5,                % +Text, +Module, +MaxDepth, -Term, -Names
+            text_step/3,                % +Text, +MaxDepth, -Step
+            term_text/2,                % +Term, -Text
+            term_text/3,                % +Term, +Names, -Text
+            distinct_variants/2         % +Terms, -Set
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(solution_sequences)).
+:- use_module(messages).
+:- use_module('../language/steps').
+
+/** <module> Terms as data
+
+Messages, logs and memory files come from outside.  They are read here, with the standard
+operators alone, and nothing in them is ever called.
+*/
+
+%!  text_term(+Text, +MaxDepth:integer, -Term, -Names:list) is det.
+%!  text_term(+Text, +Module, +MaxDepth:integer, -Term, -Names:list) is det.
+%
+%   Term is the one term in Text, which may end in a full stop.  Names holds `Name=Variable`.
+%   A list counts as one level of depth, however long it is.  Module adds its operators.
+%
+%   @error inffra(unreadable(Text, Cause)) or inffra(too_deep(MaxDepth))
+
+text_term(Text, MaxDepth, Term, Names) :-
+    text_term(Text, inffra_terms, MaxDepth, Term, Names).
+
+text_term(Text, Module, MaxDepth, Term, Names) :-
+    string_length(Text, Length),
+    Read = read_data(Text, Module, Length, MaxDepth, Term, Names),
+    (   Length < 1000
+    ->  call(Read)
+    ;   % The reader recurses in C, where deep brackets would overrun an ordinary stack.
+        Bytes is 1 000 000 + 2000*Length,
+        call_with_c_stack(Read, Bytes)
+    ).
+
+call_with_c_stack(Goal, Bytes) :-
+    setup_call_cleanup(
+        message_queue_create(Queue),
+        (   thread_create(( catch(Goal, Error, true),
+                            thread_send_message(Queue, Goal-Error)
+                          ), Thread, [c_stack(Bytes)]),
+            thread_join(Thread),
+            thread_get_message(Queue, Goal-Error)
+        ),
+        message_queue_destroy(Queue)),
+    (   var(Error)
+    ->  true
+    ;   throw(Error)
+    ).
+
+read_data(Text, Module, Length, MaxDepth, Term, Names) :-
+    catch(term_string(Term, Text, [ module(Module), variable_names(Names),
+                                    subterm_positions(Layout), quasi_quotations(Quoted)
+                                  ]),
+          error(Cause, _),
+          raise(unreadable(Text, Cause))),
+    arg(2, Layout, End),
+    (   ( End > Length ; End =< 0 )
+    ->  raise(unreadable(Text, empty))
+    ;   Quoted \== []
+    ->  raise(unreadable(Text, quasi_quotation))
+    ;   sub_string(Text, End, _, 0, Rest),
+        \+ split_string(Rest, "", " \t\r\n.", [""])
+    ->  raise(unreadable(Text, trailing_text))
+    ;   Length > MaxDepth,
+        \+ within_depth(MaxDepth, Term)
+    ->  raise(too_deep(MaxDepth))
+    ;   true
+    ).
+
+within_depth(Depth, Term) :-
+    (   compound(Term)
+    ->  Depth > 0,
+        Below is Depth - 1,
+        (   Term = [Head|Tail]
+        ->  within_depth(Below, Head),
+            within_depth(Depth, Tail)
+        ;   forall(arg(_, Term, Argument), within_depth(Below, Argument))
+        )
+    ;   true
+    ).
+
+%!  text_step(+Text, +MaxDepth:integer, -Step) is det.
+%
+%   Step is the ground message or action in Text.
+
+text_step(Text, MaxDepth, Step) :-
+    text_term(Text, MaxDepth, Step, _),
+    (   \+ is_step(Step)
+    ->  raise(not_a_step(Text))
+    ;   \+ ground(Step)
+    ->  raise(not_ground(Text))
+    ;   true
+    ).
+
+%!  term_text(+Term, -Text:string) is det.
+%!  term_text(+Term, +Names:list, -Text:string) is det.
+%
+%   Text reads back as Term, also in an argument.  Variables not in Names are written `_`.
+
+term_text(Term, Text) :-
+    term_text(Term, [], Text).
+
+term_text(Term, Names, Text) :-
+    term_variables(Term, Variables),
+    maplist(variable_name(Names), Variables, Used),
+    format(string(Text), "~W",
+           [Term, [quoted(true), priority(999), module(inffra_terms), variable_names(Used)]]).
+
+variable_name(Names, Variable, Name=Variable) :-
+    (   member(Name=Named, Names),
+        Named == Variable
+    ->  true
+    ;   Name = '_'
+    ).
+
+%!  distinct_variants(+Terms:list, -Set:list) is det.
+%
+%   Set holds Terms in standard order, without those that differ only in their variables.
+
+distinct_variants(Terms, Set) :-
+    sort(Terms, Sorted),
+    (   ( Sorted = [_] ; ground(Sorted) )
+    ->  Set = Sorted
+    ;   findall(Term, distinct(Term, member(Term, Sorted)), Set)
+    ).

@@ -1,0 +1,150 @@
+:- module(inffra_declarations,
+          [ frame_clause/4,             % ?Clause, ?Frame, ?Entry, ?Trajectory
+            frame_source/4,             % +Module, ?Clause, -Names, -Place
+            must_be_frame/2,            % +Clause, +Names
+            letter_names/2              % +Variables, -Names
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../io/messages').
+:- use_module(steps).
+
+/** <module> Frames as their author wrote them
+
+As a frame file loads, each frame is checked for its form, and its place and the names of its
+variables are kept in a '$source'/3 fact beside it.
+*/
+
+%   A module that imports library(inffra) holds frames.  Its predicates may be spread over places
+%   and files, so that a second file adds to the first one's knowledge and drops none of it.
+
+frame_module(Module) :-
+    \+ current_prolog_flag(xref, true),  % Files are only being read, as make/0 does to index them.
+    prolog_load_context(module, Module),
+    module_property(inffra, file(Library)),
+    source_file_property(Library, load_context(Module, _, _)),
+    !.
+
+clause_head(Head :- _, Head) :-
+    !,
+    Head \= _:_.
+clause_head(Head, Head) :-
+    \+ memberchk(Head, [(:- _), (?- _), (_ --> _), (_ => _), _:_, begin_of_file, end_of_file]).
+
+declare_open(Module, Head) :-
+    functor(Head, Name, Arity),
+    (   current_predicate(Module:Name/Arity),
+        (   predicate_property(Module:Head, multifile)
+        ;   predicate_property(Module:Head, imported_from(_))
+        )
+    ->  true
+    ;   multifile(Module:Name/Arity),
+        discontiguous(Module:Name/Arity)
+    ).
+
+%!  frame_clause(?Clause, ?Frame, ?Entry, ?Trajectory) is nondet.
+
+frame_clause(frame(Frame, Trajectory), Frame, opens, Trajectory).
+frame_clause(frame(Frame, Situation, Trajectory), Frame, after(Situation), Trajectory).
+
+%   A malformed frame is left out, but its source is kept for the checker.
+expand(Clause, [Source|Kept]) :-
+    callable(Clause),
+    frame_module(Module),
+    clause_head(Clause, Head),
+    callable(Head),
+    declare_open(Module, Head),
+    frame_clause(Clause, _, _, _),
+    prolog_load_context(variable_names, Names),
+    source_location(File, Line),
+    copy_term('$source'(Clause, Names, File:Line), Source),
+    declare_open(Module, Source),
+    findall(error(inffra(Problem), _), malformed(Clause, Names, Problem), Errors),
+    (   Errors == []
+    ->  Kept = [Clause]
+    ;   Kept = [],
+        maplist(print_message(error), Errors)
+    ).
+
+%!  must_be_frame(+Clause, +Names:list) is det.
+%
+%   @error inffra(malformed_frame(Frame, Fault, Names))
+
+must_be_frame(Clause, Names) :-
+    forall(malformed(Clause, Names, Problem), raise(Problem)).
+
+malformed(Clause, Names, malformed_frame(Frame, Fault, Names)) :-
+    frame_clause(Clause, Frame, _, Trajectory),
+    frame_fault(Frame, Trajectory, Fault).
+
+frame_fault(Frame, _, name) :-
+    \+ atom(Frame).
+frame_fault(_, Trajectory, not_a_list) :-
+    \+ is_list(Trajectory).
+frame_fault(_, Trajectory, Fault) :-
+    is_list(Trajectory),
+    partition(well_formed, Trajectory, Sound, Unsound),
+    (   member(Element, Unsound),
+        Fault = step(Element)
+    ;   once(append(_, [then(_), _|_], Sound)),
+        Fault = then_not_last
+    ;   Unsound == [],
+        once(order_fault(Sound, Fault))
+    ).
+
+order_fault(Trajectory, no_step) :-
+    \+ ( member(Element, Trajectory), is_step(Element) ).
+order_fault(Trajectory, guard_last) :-
+    (   last(Trajectory, {_})
+    ;   append(_, [private(_)|Rest], Trajectory),
+        \+ ( member(Element, Rest), is_step(Element) )
+    ).
+
+well_formed(Element)         :- var(Element), !, fail.
+well_formed(Step)            :- is_step(Step).
+well_formed({Goal})          :- callable(Goal).
+well_formed(private(Goal))   :- callable(Goal).
+well_formed(then(Situation)) :- nonvar(Situation).
+
+:- multifile user:message_hook/3.
+
+%   A variable that stands once in a frame or action is a value that nothing else constrains.
+user:message_hook(singletons(Clause, _), warning, _) :-
+    memberchk(Clause, [frame(_, _), frame(_, _, _), action(_, _, _, _)]),
+    frame_module(_).
+
+%!  frame_source(+Module, ?Clause, -Names:list, -Place) is nondet.
+%
+%   Clause is a frame/2 or frame/3 fact, and Names holds its author's `Name=Variable`.  Place
+%   is `File:Line`, or `unknown` for a frame that was asserted or that a rule yields.
+
+frame_source(Module, Clause, Names, Place) :-
+    frame_clause(Clause, Frame, _, _),
+    call(Module:Clause),
+    (   functor(Clause, frame, Arity),
+        functor(Source, frame, Arity),
+        arg(1, Source, Frame),
+        Module:'$source'(Source, Names, Place),
+        Source =@= Clause
+    ->  Source = Clause
+    ;   term_variables(Clause, Variables),
+        letter_names(Variables, Names),
+        Place = unknown
+    ).
+
+%!  letter_names(+Variables:list, -Names:list) is det.
+%
+%   Names calls Variables A, B, C and so on.
+
+letter_names(Variables, Names) :-
+    foldl(lettered, Variables, Names, 0, _).
+
+lettered(Variable, Name=Variable, Index, Next) :-
+    format(atom(Name), "~p", ['$VAR'(Index)]),
+    Next is Index + 1.
+
+% Last, because the hook is live as soon as it is loaded.
+:- multifile system:term_expansion/2.
+
+system:term_expansion(Clause, Clauses) :-
+    expand(Clause, Clauses).

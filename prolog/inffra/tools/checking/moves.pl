@@ -1,0 +1,159 @@
+:- module(inffra_moves,
+          [ move_warning/3              % +Module, -Source, -Fault
+          ]).
+:- use_module(library(lists)).
+:- use_module(library(solution_sequences)).
+:- use_module('../../language/frames').
+:- use_module('../graph').
+:- use_module('../../language/steps').
+:- use_module(sources).
+
+/** <module> Moves that a party cannot make, or has to
+
+Both questions concern all the frames that share a prefix, so they are put to the conversation
+graph.  No goal is run: the answers hold whatever an agent knows.
+*/
+
+%!  move_warning(+Module, -Source, -Fault) is nondet.
+%
+%   No frame lets the sender of a step make it ground, or lets its receiver refuse it.
+
+move_warning(Module, Source, Fault) :-
+    conversation_graph(Module, Graph),
+    graph_tree(Graph, _, tree(_, Entry, _, Top)),
+    branch_among(Top, Branch, Siblings),
+    Branch = step(Step, _, [way(at(_, Done, _), _, Source)|_], _),
+    (   Entry-Done == opens-0
+    ->  Opens = true
+    ;   Opens = false
+    ),
+    (   never_ground(Module, Branch, Siblings, Variable),
+        Fault = never_ground(Variable, Step, Opens)
+    ;   step_parties(Step, [Sender, Receiver]),
+        Sender \== Receiver,
+        ( Opens == true -> true ; proposes(Module, Branch) ),
+        cannot_refuse(Graph, Receiver, Branch),
+        Fault = no_refusal(Sender, Receiver, Step)
+    ).
+
+branch_among(Branches, Branch, Siblings) :-
+    member(Child, Branches),
+    (   Branch-Siblings = Child-Branches
+    ;   Child = step(_, _, _, Below),
+        branch_among(Below, Branch, Siblings)
+    ).
+
+%   chosen(+Branch, -Variable): the step's sender has to choose a value for Variable.
+
+chosen(step(Step, Fresh, _, _), Variable) :-
+    step_parties(Step, Parties),
+    member(Variable, Fresh),
+    \+ variable_in(Parties, Variable).
+
+		 /*******************************
+		 *           GROUNDING          *
+		 *******************************/
+
+never_ground(Module, Branch, Siblings, Variable) :-
+    Branch = step(Step, _, [Way|_], _),
+    once(unbound(Module, Branch, Way, Variable)),
+    \+ ( member(Sibling, Siblings),
+         Sibling = step(Other, _, Ways, _),
+         \+ Other \= Step,
+         member(Another, Ways),
+         \+ unbound(Module, Sibling, Another, _)
+       ).
+
+unbound(Module, Branch, way(at(Frame, _, Variables), _, _), Variable) :-
+    chosen(Branch, Variable),
+    arg(1, Branch, Step),
+    step_sender(Step, Sender),
+    frame_postfix(Module, at(Frame, 0, Variables), Items),
+    \+ ( member(Item, Items), binds(Item, Module, Sender, Variable) ).
+
+binds(say(Message), _, _, Variable) :-
+    step_parties(Message, Parties),
+    variable_in(Parties, Variable).
+binds(guard(Goals), _, _, Variable) :-
+    goals_bind(Goals, Variable).
+binds(private(Checker, Goals), _, Sender, Variable) :-
+    Checker == Sender,
+    goals_bind(Goals, Variable).
+binds(do(Agent, Action), Module, _, Variable) :-
+    clause(Module:action(Agent, Action, Preconditions, _), Body),
+    term_variables(Variable, Open),
+    forall(member(Part, Open), ( Part == Agent ; goals_bind([Body|Preconditions], Part) )).
+
+goals_bind(Goals, Variable) :-
+    is_list(Goals),
+    member(Goal, Goals),
+    \+ only_tests(Goal),
+    mentions(Goal, Variable).
+
+only_tests(Goal) :-
+    callable(Goal),
+    functor(Goal, Name, _),
+    memberchk(Name, [ \+, not, \=, \==, ==, <, >, =<, >=, =:=, =\=, @<, @>, @=<, @>=,
+                      atom, atomic, compound, float, ground, integer, is_list, nonvar, number
+                    ]).
+
+mentions(Term, Variable) :-
+    term_variables(Term, Variables),
+    variable_in(Variables, Variable).
+
+		 /*******************************
+		 *           REFUSING           *
+		 *******************************/
+
+%   A message proposes something if the rest of a frame depends on what its sender chose.
+
+proposes(Module, Branch) :-
+    Branch = step(_, _, Ways, _),
+    chosen(Branch, Variable),
+    member(Way, Ways),
+    after_step(Module, Way, Items),
+    mentions(Items, Variable),
+    !.
+
+after_step(Module, way(at(Frame, Done, Variables), _, _), Items) :-
+    Next is Done + 1,
+    frame_postfix(Module, at(Frame, Next, Variables), Items).
+
+%   Receiver has to answer, and no answer is a refusal: one that says so by its name, or one of
+%   several that adds nothing new and need not lead to an action.
+
+cannot_refuse(Graph, Receiver, step(_, _, _, Branches)) :-
+    \+ memberchk(leaf(end, _), Branches),
+    Answer = answer(Graph, Receiver, Branches),
+    \+ \+ call(Answer, _),
+    \+ ( call(Answer, step(Step, _, _, _)), says_no(Step) ),
+    \+ ( call_nth(call(Answer, _), 2), call(Answer, Branch), commits_to_nothing(Branch) ).
+
+answer(Graph, Receiver, Branches, Answer) :-
+    (   member(Answer, Branches),
+        Party = Receiver
+    ;   member(leaf(then(Reached), _), Branches),
+        copy_term(Receiver-Reached, Party-Situation),
+        Graph = graph(Index, _),
+        situation_root(Index, Situation, Root),
+        graph_tree(Graph, Root, tree(_, after(Situation), _, Top)),
+        member(Answer, Top)
+    ),
+    Answer = step(Step, _, _, _),
+    step_sender(Step, Sender),
+    Sender == Party.
+
+says_no(Step) :-
+    functor(Step, Performative, _),
+    member(Word, [refuse, reject, decline, deny, cancel, stop]),
+    sub_atom_icasechk(Performative, _, Word).
+
+commits_to_nothing(Branch) :-
+    \+ chosen(Branch, _),
+    without_action(Branch).
+
+without_action(leaf(_, _)).
+without_action(step(Step, _, _, Branches)) :-
+    Step \= do(_, _),
+    member(Branch, Branches),
+    without_action(Branch).
