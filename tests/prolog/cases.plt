@@ -169,3 +169,136 @@ test(also_with_open_variables) :-
            assertion(agrees(['A'=ann, 'B'=bob, 'X'=[_, f(_)], 'Y'=Y, 'Z'=[a]]))).
 
 :- end_tests(count_tables).
+
+:- begin_tests(limit).
+:- use_module(library(inffra)).
+:- use_module(library(inffra/cases/cases)).
+
+frame(order, [order(A,B,Id), ok(B,A,Id)]).
+
+case(order, ['A'=ann, 'B'=bob, 'Id'=authored], [], 2).
+
+afresh(Module) :-
+    context_module(Module),
+    discard_cases(Module),
+    prepare_cases(Module).
+
+orders(Ids) :-
+    forall(member(Id, Ids), remember([order(ann,bob,Id), ok(bob,ann,Id)])).
+
+kept(Pairs) :-
+    findall(Id-Count, frame_case(order, [_, _, _=Id], _, Count), Pairs).
+
+sigma(Id, Sigma) :-
+    once(substitution_similarity(order, ['A'=ann, 'B'=bob, 'Id'=Id], Sigma)).
+
+values(Module, Values) :-
+    findall(Value, case_value(Module, order, 3, Value), Values).
+
+trie_nodes(Nodes) :-
+    findall(Count, ( current_trie(Trie), trie_property(Trie, node_count(Count)) ), Counts),
+    sum_list(Counts, Nodes).
+
+nested(0, Term, Term) :-
+    !.
+nested(Depth, Term, f(Inner)) :-
+    Below is Depth - 1,
+    nested(Below, Term, Inner).
+
+large(list,   Term) :- numlist(1, 1000, Term).
+large(nested, Term) :- nested(90, x, Term).
+large(atom,   Term) :- format(atom(Term), "~`xt~50000|", []).
+large(string, Term) :- format(string(Term), "~`xt~50000|", []).
+large(number, Term) :- Term is 7 ** 50000.
+
+test(nothing_is_forgotten_up_to_the_limit, Kept == [authored-2, a-1, give(pen,ann)-2]) :-
+    afresh(Module),
+    orders([a, give(pen,ann), give(pen,ann)]),
+    limit_cases(Module, 2),
+    kept(Kept).
+
+test(those_that_recur_stay_and_then_the_latest, Kept == [authored-2, b-2, f-1, g-1]) :-
+    afresh(Module),
+    orders([a, b, b, c, d, e, f, g]),
+    limit_cases(Module, 6),
+    kept(Kept).
+
+test(authored_cases_and_counters_stay, Kept-Counts == [authored-2]-[5,5]) :-
+    afresh(Module),
+    orders([a, a, b]),
+    limit_cases(Module, 0),
+    kept(Kept),
+    once(frame_counts(order, Counts)).
+
+test(a_large_case_weighs_more, [forall(large(Kind, _)), Count == 2]) :-
+    afresh(Module),
+    once(large(Kind, Id)),
+    orders([a, Id, Id]),
+    limit_cases(Module, 10),
+    kept(Kept),
+    memberchk(a-1, Kept),
+    length(Kept, Count).
+
+test(summaries_follow_the_cases) :-
+    afresh(Module),
+    sigma(a, First),
+    assertion(abs(First - 2 * 2/3) < 1.0e-9),
+    values(Module, [authored]),
+    orders([a, b, a, 1+2, c, d]),
+    sigma(a, Before),
+    assertion(abs(Before - (2 + 6 * 2/3)) < 1.0e-9),
+    assertion(values(Module, [d, c, b, a, authored])),
+    limit_cases(Module, 4),
+    orders([b]),
+    sigma(a, After),
+    assertion(abs(After - (2 + 4 * 2/3)) < 1.0e-9),
+    assertion(values(Module, [b, d, a, authored])).
+
+test(summaries_may_first_be_asked_for_in_a_snapshot, Values == [b, a, authored]) :-
+    afresh(Module),
+    orders([a]),
+    snapshot(( sigma(a, _), values(Module, _) )),
+    orders([b]),
+    sigma(a, Sigma),
+    assertion(abs(Sigma - (1 + 3 * 2/3)) < 1.0e-9),
+    values(Module, Values).
+
+test(an_interrupted_summary_is_built_again, Count == 301) :-
+    afresh(Module),
+    numlist(1, 300, Ids),
+    orders(Ids),
+    forall(member(Goal, [sigma(a, _), values(Module, _)]),
+           catch(call_with_inference_limit(Goal, 4000, inference_limit_exceeded),
+                 error(inffra(in_frame(order, _)), _), true)),
+    sigma(a, Sigma),
+    assertion(abs(Sigma - 302 * 2/3) < 1.0e-9),
+    values(Module, Values),
+    length(Values, Count).
+
+test(tables_wait_to_be_asked_for_and_tries_are_freed) :-
+    afresh(Module),
+    trie_nodes(Empty),
+    numlist(1, 300, Ids),
+    orders(Ids),
+    trie_nodes(Stored),
+    sigma(a, _),
+    values(Module, _),
+    trie_nodes(Asked),
+    assertion(Asked - Empty > 2 * (Stored - Empty)),
+    limit_cases(Module, 0),
+    trie_nodes(Left),
+    assertion(Left - Empty < 20).
+
+test(the_atoms_of_forgotten_cases_are_freed) :-
+    afresh(Module),
+    forall(between(1, 300, Number),
+           ( format(atom(Id), "long~d~`xt~50000|", [Number]),
+             orders([Id]),
+             limit_cases(Module, 4000),
+             sigma(a, _),
+             values(Module, _)
+           )),
+    aggregate_all(count, ( current_atom(Atom), sub_atom(Atom, 0, _, _, long) ), Left),
+    assertion(Left < 150).
+
+:- end_tests(limit).

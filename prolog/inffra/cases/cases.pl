@@ -10,15 +10,12 @@
             restore_case/5,             % +Module, +Frame, +Entry, +Steps, +Count
             remembered_counts/3,        % +Module, ?Frame, -Counts
             restore_counts/3,           % +Module, +Frame, +Counts
-            stored_case/5,              % +Module, ?Frame, ?Variables, ?Conditions, -Count
-            case_table/4,               % +Module, +Frame, -Conditions, -Table
-            case_parts/5,               % +Module, +Frame, ?Variables, -Constant, -Parts
-            case_value/4,               % +Module, +Frame, +Index, -Value
-            frame_choosing/5,           % +Module, +Frame, ?Variables, -Conversation, -Step
-            case_reply/3,               % +Module, +Conversation, ?Step
+            limit_cases/2,              % +Module, +Max
             generated_conditions/3,     % +Module, +Frame, ?Conditions
             condition_goal/3            % +Substitution, +Condition, -Goal
           ]).
+:- reexport(store,     [stored_case/5]).
+:- reexport(summaries, [case_table/4, case_parts/5, case_value/4]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
@@ -26,15 +23,15 @@
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../language/frames').
 :- use_module('../reasoning/matching').
-:- use_module(similarity).
-:- use_module('../reasoning/sums').
+:- use_module(store).
+:- use_module(summaries).
+:- use_module(weight).
 :- set_prolog_flag(optimise, true).
 
 /** <module> What a frame has stored: Theta, C, h_T and h_Theta
 
-Each distinct case is one '$case'/3 fact, in order of first sight.  All counters live in the
-module's one trie, '$counters'/2, where authored and remembered ones have keys of their own.
-The count tables of similarity.pl, one for each condition set, are derived from the cases.
+This file turns encounters and case/4 clauses into cases and counters.  store.pl keeps them, and
+summaries.pl derives from them what sigma and open variables need.
 */
 
 :- meta_predicate
@@ -75,8 +72,7 @@ remember_steps([Step|Steps], Module, Position0) :-
 %   Times more encounters have matched the first Done steps of Frame.
 
 remember_prefix(Module, Frame, Done, Times) :-
-    Module:'$counters'(_, Counters),
-    count_up(Counters, remembered(prefix(Frame, Done)), Times).
+    count_prefix(Module, remembered, Frame, Done, Times).
 
 %!  remember_cases(+Module, +Position:list, +Final:boolean, +Times:integer) is det.
 %
@@ -108,9 +104,7 @@ restore_case(Module, Frame, Entry, Steps, Count) :-
     add_case(Module, remembered, Frame, Variables, Conditions, Count).
 
 remembered_case(Module, Frame, Entry, Steps, Count) :-
-    Module:'$counters'(_, Counters),
-    Module:'$case'(Frame, Variables, Conditions),
-    trie_lookup(Counters, remembered(case(Frame, Variables, Conditions)), Count),
+    remembered_count(Module, case(Frame, _, Variables), Count),
     Module:'$instance'(Frame, Variables, Entry, Steps).
 
 %!  remembered_counts(+Module, ?Frame, -Counts:list) is nondet.
@@ -136,16 +130,11 @@ frame_counts(Module:Frame, Counts) :-
 origin_counts(Module, Origins, Frame, Counts) :-
     Module:'$instance'(Frame, _, _, Steps),
     findall(Count,
-            ( nth1(Done, Steps, _), total(Module, Origins, prefix(Frame, Done), Count) ),
+            ( nth1(Done, Steps, _), foldl(add_origin(Module, Frame, Done), Origins, 0, Count) ),
             Counts).
 
-total(Module, Origins, Key, Total) :-
-    Module:'$counters'(_, Counters),
-    foldl(add_origin(Counters, Key), Origins, 0, Total).
-
-add_origin(Counters, Key, Origin, Total0, Total) :-
-    Qualified =.. [Origin, Key],
-    count_of(Counters, Qualified, Count),
+add_origin(Module, Frame, Done, Origin, Total0, Total) :-
+    prefix_count(Module, Origin, Frame, Done, Count),
     Total is Total0 + Count.
 
 %!  frame_case(:Frame, -Substitution:list, -Conditions:list, -Count:integer) is nondet.
@@ -158,50 +147,23 @@ frame_case(Module:Frame, Substitution, Conditions, Count) :-
     stored_case(Module, Frame, Variables, Conditions, Count),
     frame_substitution(Module, Frame, Variables, Substitution).
 
-%!  stored_case(+Module, ?Frame, ?Variables, ?Conditions:list, -Count:integer) is nondet.
-
-stored_case(Module, Frame, Variables, Conditions, Count) :-
-    Module:'$case'(Frame, Variables, Conditions),
-    total(Module, [authored, remembered], case(Frame, Variables, Conditions), Count).
-
-%!  case_table(+Module, +Frame, -Conditions:list, -Table) is nondet.
+%!  limit_cases(+Module, +Max:number) is det.
 %
-%   Table tallies the cases of Frame that have Conditions.  Their number is under the key `[]`,
-%   and each of their parts under the path that case_parts/5 gives.
+%   If the remembered cases weigh more than Max, forget some until they weigh at most half of it.
+%   Those that recur are kept first, and then the latest.  A case weighs 1, or more if it is large:
+%   see case_weight/2.  Authored cases and h_T stay as they are.
 
-case_table(Module, Frame, Conditions, Table) :-
-    Module:'$table'(Frame, Conditions, Table).
-
-%!  case_parts(+Module, +Frame, ?Variables, -Constant:number, -Parts:list) is det.
-%
-%   The weighted_parts/3 of the frame's steps, as `part(Path, Term, Weight)`.
-
-case_parts(Module, Frame, Variables, Constant, Parts) :-
-    Module:'$parts'(Frame, Variables, Constant, Parts),
-    !.
-
-%!  case_value(+Module, +Frame, +Index:integer, -Value) is nondet.
-%
-%   The frame's variable number Index has Value in some case.  The latest new value comes first.
-
-case_value(Module, Frame, Index, Value) :-
-    Module:'$value'(Frame, Index, Value).
-
-%!  frame_choosing(+Module, +Frame, ?Variables, -Conversation, -Step) is nondet.
-%
-%   Step of Frame brings in new variables, in reply to Conversation, which is `Entry-Steps`.
-
-frame_choosing(Module, Frame, Variables, Conversation, Step) :-
-    Module:'$choosing'(Frame, Variables, Conversation, Step).
-
-%!  case_reply(+Module, +Conversation, ?Step) is nondet.
-%
-%   In a case of any frame, Step brought new values after Conversation, which is a ground
-%   `Entry-Steps`.  The latest new one comes first.
-
-case_reply(Module, Conversation, Step) :-
-    term_hash(Conversation, Hash),
-    Module:'$reply'(Hash, Conversation, Step).
+limit_cases(Module, Max) :-
+    (   remembered_weight(Module, Before),
+        Before > Max
+    ->  reset_summaries(Module),
+        Room is max(0, Max / 2),
+        forget_cases(Module, Room),
+        remembered_weight(Module, After),
+        Forgotten is Before - After,
+        reclaim(Forgotten)
+    ;   true
+    ).
 
 %!  generated_conditions(+Module, +Frame, ?Conditions:list) is semidet.
 %
@@ -222,34 +184,9 @@ named_value(Substitution, Term, Value) :-
     memberchk(Name=Value, Substitution).
 
 add_case(Module, Origin, Frame, Variables, Conditions, Count) :-
-    Module:'$counters'(_, Counters),
-    Case = case(Frame, Variables, Conditions),
-    (   ( trie_lookup(Counters, remembered(Case), _) ; trie_lookup(Counters, authored(Case), _) )
-    ->  true
-    ;   assertz(Module:'$case'(Frame, Variables, Conditions)),
-        forall(( case_fact(Module, Frame, Variables, Fact),
-                 ground(Fact),
-                 trie_insert(Counters, Fact, 0),
-                 \+ holds_sum(Fact)
-               ),
-               asserta(Module:Fact))
-    ),
-    Key =.. [Origin, Case],
-    count_up(Counters, Key, Count),
-    (   case_table(Module, Frame, Conditions, Table)
-    ->  true
-    ;   trie_new(Table),
-        assertz(Module:'$table'(Frame, Conditions, Table))
-    ),
-    count_up(Table, [], Count),
-    case_parts(Module, Frame, Variables, _, Parts),
-    forall(member(part(Path, Term, _), Parts), tally(Table, Path, Term, Count)).
-
-case_fact(_, Frame, Variables, '$value'(Frame, Index, Value)) :-
-    arg(Index, Variables, Value).
-case_fact(Module, Frame, Variables, '$reply'(Hash, Conversation, Step)) :-
-    frame_choosing(Module, Frame, Variables, Conversation, Step),
-    term_hash(Conversation, Hash).
+    Case = case(Frame, Conditions, Variables),
+    count_case(Module, Origin, Case, Count, New),
+    update_summaries(Module, Case, Count, New).
 
 		 /*******************************
 		 *            SET-UP            *
@@ -263,28 +200,18 @@ case_fact(Module, Frame, Variables, '$reply'(Hash, Conversation, Step)) :-
 prepare_cases(Module) :-
     compile_frames(Module),
     frames_version(Module, Version),
-    forall(store(Head), ( functor(Head, Name, Arity), dynamic(Module:Name/Arity) )),
-    (   Module:'$counters'(Version, _)
+    (   store_version(Module, Version)
     ->  true
-    ;   findall(Goal, restoring(Module, Goal), Restore),
+    ;   findall(Goal, ( store_version(Module, _), restoring(Module, Goal) ), Restore),
         discard_cases(Module),
-        trie_new(Counters),
-        assertz(Module:'$counters'(Version, Counters)),
+        dynamic([Module:'$instance'/4, Module:'$generated'/2]),
+        new_store(Module, Version),
+        prepare_summaries(Module),
         forall(frame_entry(Module, _, Frame, _), prepare_frame(Module, Frame)),
         forall(Module:case(Frame, Substitution, Conditions, Count),
                ignore(add_authored(Module, Frame, Substitution, Conditions, Count))),
         forall(member(Goal, Restore), ignore(Goal))
     ).
-
-store('$counters'(_, _)).
-store('$case'(_, _, _)).
-store('$value'(_, _, _)).
-store('$reply'(_, _, _)).
-store('$choosing'(_, _, _, _)).
-store('$table'(_, _, _)).
-store('$parts'(_, _, _, _)).
-store('$generated'(_, _)).
-store('$instance'(_, _, _, _)).
 
 restoring(Module, restore_case(Module, Frame, Entry, Steps, Count)) :-
     remembered_case(Module, Frame, Entry, Steps, Count).
@@ -299,30 +226,19 @@ restoring(Module, restore_counts(Module, Frame, Counts)) :-
 %   Forget all cases and counters, and free their tries.
 
 discard_cases(Module) :-
-    forall(( Module:'$counters'(_, Trie) ; Module:'$table'(_, _, Trie) ), trie_destroy(Trie)),
-    forall(store(Head), retractall(Module:Head)).
+    discard_summaries(Module),
+    discard_store(Module),
+    retractall(Module:'$instance'(_, _, _, _)),
+    retractall(Module:'$generated'(_, _)).
 
 prepare_frame(Module, Frame) :-
     frame_entry(Module, Entry, Frame, Variables),
     frame_steps(Module, Frame, Variables, Steps),
     assertz(Module:'$instance'(Frame, Variables, Entry, Steps)),
-    forall(( append(Before, [Step|_], Steps),
-             Entry-Before \== opens-[],
-             term_variables(Entry-Before, Known),
-             term_variables(Known-Step, All),
-             All \== Known
-           ),
-           assertz(Module:'$choosing'(Frame, Variables, Entry-Before, Step))),
-    weighted_parts(Steps, Constant, Pairs),
-    foldl(numbered_part, Pairs, Parts, 1, _),
-    assertz(Module:'$parts'(Frame, Variables, Constant, Parts)),
     frame_substitution(Module, Frame, Variables, Substitution),
     maplist(stand_for_itself, Substitution),
     findall(can(Agent, Action), member(do(Agent, Action), Steps), Conditions),
     assertz(Module:'$generated'(Frame, Conditions)).
-
-numbered_part(Term-Weight, part([Index], Term, Weight), Index, Next) :-
-    Next is Index + 1.
 
 stand_for_itself(Name=var(Name)).
 
@@ -336,13 +252,12 @@ add_authored(Module, Frame, Given, Conditions, Count) :-
     is_list(Given),
     subset(Given, Substitution),
     add_case(Module, authored, Frame, Variables, Conditions, Count),
-    Module:'$counters'(_, Counters),
     frame_steps(Module, Frame, Variables, Steps),
     frame_entry(Module, Entry, Frame, Variables),
     findall(at(Other, 0, Fresh), frame_entry(Module, Entry, Other, Fresh), Start),
-    foldl(count_authored(Module, Counters, Count), Steps, Start, _).
+    foldl(count_authored(Module, Count), Steps, Start, _).
 
-count_authored(Module, Counters, Count, Step, Position0, Position) :-
+count_authored(Module, Count, Step, Position0, Position) :-
     follow(Module, Position0, Step, Position),
     forall(( member(at(Frame, Done, _), Position), Done > 0 ),
-           count_up(Counters, authored(prefix(Frame, Done)), Count)).
+           count_prefix(Module, authored, Frame, Done, Count)).
