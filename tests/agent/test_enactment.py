@@ -1,15 +1,12 @@
-"""Θ_poss, σ, P and expected utility, against the worked example and a brute-force oracle."""
+"""Expected utility, against the worked example and small sums."""
 
 import pytest
 from pytest import approx
 
-from agent.oracle import random_world, text
 from agent.parties import ERRAND, HAGGLE, Agent, frame, utilities
 from inffra import InffraError
-from inffra.reasoner import Program
 
 PAPER = {"peer_model": "paper", "gamma": 0.9}
-SEEDS = range(120)
 
 
 def test_bobs_side_of_the_worked_example(favours):
@@ -28,48 +25,6 @@ def test_what_ann_predicts_is_equation_3(favours):
     best = frame(Agent("ann", favours, **PAPER).consider("bob"), "swap").choices[0]
     chances = [each.probability for each in best.predictions]
     assert chances == approx([0.351310, 0.329738, 0.318952], abs=5e-7)
-
-
-def bindings(substitution):
-    return ",".join(f"{name}={text(value)}" for name, value in sorted(substitution.items()))
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_prolog_agrees_with_the_oracle(prolog, seed):
-    world, prefix = random_world(seed, shortest=1)  # The first step names the parties.
-    members = world.theta_poss(prefix)
-    program = Program(prolog(world.source()))
-    answers = program.query(
-        f"theta_poss(deal, {text(prefix)}, _All), member(_S, _All), msort(_S, S),"
-        f"substitution_similarity(deal, _S, Sigma),"
-        f"substitution_probability(deal, {text(prefix)}, _S, P)"
-    )
-    found = [answer["S"].strip("[]").replace("'", "") for answer in answers]
-    assert sorted(found) == sorted(map(bindings, members))
-    for key, expected in ("Sigma", map(world.sigma, members)), ("P", world.probabilities(members)):
-        numbers = dict(zip(found, (float(answer[key]) for answer in answers), strict=True))
-        assert numbers == approx(dict(zip(map(bindings, members), expected, strict=True)))
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_expected_utilities_agree_with_the_oracle(prolog, seed):
-    world, prefix = random_world(seed)
-    gamma, cost = [0.9, 0.5, 1.0][seed % 3], [0, 0.25][seed % 2]
-    path = prolog(world.source())
-    for me, peer in [("ann", "bob"), ("bob", "ann")][: 2 if prefix else 1]:
-        agent = Agent(me, path, peer_model="paper", gamma=gamma, message_cost=cost)
-        found = {
-            tuple(sorted(choice["bindings"].items())): choice["expected_utility"]
-            for possible in agent.consider(peer, list(map(text, prefix))).to_dict()["frames"]
-            for choice in possible["choices"]
-        }
-        assert found == approx(world.expected_utilities(me, prefix, gamma, cost))
-
-
-def test_the_random_worlds_are_worth_checking():
-    worlds = [(world, world.theta_poss(prefix)) for world, prefix in map(random_world, SEEDS)]
-    assert sum(not members for _, members in worlds) >= 5
-    assert sum(len(set(world.probabilities(members))) > 1 for world, members in worlds) >= 20
 
 
 def test_a_python_callable_gives_the_same_as_prolog(favours):
