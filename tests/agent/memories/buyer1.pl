@@ -1,0 +1,21 @@
+% The memory of an inffra agent: one fact a line, read as data.
+memory_format(1).
+owner(ann).
+pattern(buy,opens-[order(A,B),do(A,pay),do(B,deliver)]).
+counts(buy,[33,33,30]).
+stored(buy,opens,[order(ann,bob),do(ann,pay),do(bob,deliver)],30).
+q(state(bob,opens,[]),buy,1.976981301106113,30).
+q(state(cy,opens,[]),buy,-1.7693899803815787,3).
+visits(state(bob,opens,[]),30).
+visits(state(cy,opens,[]),30).
+record(bob,state(bob,opens,[]),60.0,60.0,30,0,0).
+record(cy,state(cy,opens,[]),-9.0,9.0,3,3,24).
+rewards(69.0,33).
+weight(going_on,"[order(A,B),do(A,pay),do(B,deliver)]",all,bias,0.8174555418690314,1.685569017473778).
+weight(going_on,"[order(A,B),do(A,pay),do(B,deliver)]",move(2),bias,0.8174555418690314,1.685569017473778).
+weight(going_on,"[order(A,B),do(A,pay),do(B,deliver)]",peer(bob),bias,2.336381666721316,0.6866887052388304).
+weight(going_on,"[order(A,B),do(A,pay),do(B,deliver)]",peer(cy),bias,-1.2997096930522083,0.9988803122349467).
+went_on("[order(A,B),do(A,pay),do(B,deliver)]",bob,[],4.993810299803575,4.993810299803575).
+went_on("[order(A,B),do(A,pay),do(B,deliver)]",cy,[],0.0,2.4400000000000004).
+random_state(128740577885325220140741653244111939010,194290289479364712180083596243593368443).
+end_of_memory.

@@ -1,0 +1,25 @@
+% The memory of an inffra agent: one fact a line, read as data.
+memory_format(1).
+owner(ann).
+pattern(lend,opens-[borrow(A,B),do(B,lend),do(A,repay)]).
+pattern(refuse,opens-[borrow(A,B),refuse(B,A)]).
+counts(lend,[60,33,30]).
+counts(refuse,[60,27]).
+stored(lend,opens,[borrow(bob,ann),do(ann,lend),do(bob,repay)],30).
+stored(refuse,opens,[borrow(cy,ann),refuse(ann,cy)],27).
+q(state(bob,opens,[borrow(bob,ann)]),lend,1.9869936249480995,30).
+q(state(cy,opens,[borrow(cy,ann)]),lend,-1.7759368488702862,3).
+q(state(cy,opens,[borrow(cy,ann)]),refuse,0.0,27).
+visits(state(bob,opens,[borrow(bob,ann)]),30).
+visits(state(cy,opens,[borrow(cy,ann)]),30).
+record(bob,state(bob,opens,[borrow(bob,ann)]),60.0,60.0,30,0,0).
+record(cy,state(cy,opens,[borrow(cy,ann)]),-9.0,9.0,3,3,24).
+rewards(69.0,60).
+weight(going_on,"[borrow(A,B),do(B,lend),do(A,repay)]",all,bias,0.8174555418690314,1.685569017473778).
+weight(going_on,"[borrow(A,B),do(B,lend),do(A,repay)]",move(2),bias,0.8174555418690314,1.685569017473778).
+weight(going_on,"[borrow(A,B),do(B,lend),do(A,repay)]",peer(bob),bias,2.336381666721316,0.6866887052388304).
+weight(going_on,"[borrow(A,B),do(B,lend),do(A,repay)]",peer(cy),bias,-1.2997096930522083,0.9988803122349467).
+went_on("[borrow(A,B),do(B,lend),do(A,repay)]",bob,[],4.993810299803575,4.993810299803575).
+went_on("[borrow(A,B),do(B,lend),do(A,repay)]",cy,[],0.0,2.4400000000000004).
+random_state(144397448723999160263629346477887211436,194290289479364712180083596243593368443).
+end_of_memory.
