@@ -69,6 +69,7 @@ kind(raised(inference_limit_exceeded),    "limit").
 kind(raised(error(resource_error(_), _)), "limit").
 kind(too_deep(_),                         "limit").
 kind(too_many_substitutions(_),           "limit").
+kind(endless_range(_),                    "limit").
 kind(unreadable(_, _),                    "message").
 kind(holds_sum(_),                        "message").
 kind(not_a_step(_),                       "message").

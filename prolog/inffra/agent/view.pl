@@ -6,23 +6,42 @@
             view_prefix/2,              % +View, -Prefix
             view_wants/2,               % +View, +Extra
             view_extended/3,            % +View0, +Step, -View
-            view_seated/2,              % +View, ?Cursor
-            step_turn/3                 % +View, +Step, ?Turn
+            view_position/3,            % +View, +Given, -Position
+            view_follow/5,              % +View, +Judge, +Position0, +Step, -Position
+            next_step/5,                % +View, +Position, ?Mover, -Cursor, -Step
+            step_mover/3,               % +View, +Step, ?Mover
+            position_turn/3,            % +View, +Position, -Turn
+            turn_own/2,                 % +Turn, ?Pairs
+            turn_peers/2,               % +Turn, ?Pairs
+            turn_situations/2,          % +Turn, ?Situations
+            turn_ended/2,               % +Turn, ?Frames
+            turn_complete/2,            % +Turn, ?Complete
+            within_limit/4,             % +View, +Template, :Goal, -List
+            if_sound/1                  % :Goal
           ]).
 :- use_module(library(lists)).
+:- use_module(library(record)).
+:- use_module(library(solution_sequences)).
+:- use_module('../io/messages').
+:- use_module('../language/frames').
 :- use_module('../reasoning/matching').
 
 /** <module> An encounter as one of its parties sees it
 
-A view is `view(Module, Self, Peer, MaxSubstitutions, Extras, Prefix)`.  Prefix is there for
-abstraction/3 and feature/4 alone, and may be left empty without them.  Extras say what the agent
-needs beyond the possible steps:
+The extras of a view say what the agent needs to know of each step:
 
-  - `utility`: what utility/3 says of each step.
-  - `evidence`: the features of each step that it awaits from the peer.
-  - `outcomes`: the features of the step that ends a frame.
-  - `everything`: the prospects of all frames at once, and the obstacles to the others.
+  - `utility`: what utility/3 says of it.
+  - `attributes`: all that attributes.pl finds.
+  - `contents`: only the attributes in its content.
+  - `prefix`: the steps before it, for abstraction/3 and feature/4.  Otherwise they are left out.
 */
+
+:- record view(module, self, peer, limit, extras, prefix).
+:- record turn(own, peers, situations, ended, complete).
+
+:- meta_predicate
+    within_limit(+, ?, 0, -),
+    if_sound(0).
 
 %!  view_module(+View, -Module) is det.
 %!  view_self(+View, -Self) is det.
@@ -31,12 +50,6 @@ needs beyond the possible steps:
 %!  view_prefix(+View, -Prefix:list) is det.
 %!  view_wants(+View, +Extra:atom) is semidet.
 
-view_module(view(Module, _, _, _, _, _), Module).
-view_self(view(_, Self, _, _, _, _), Self).
-view_peer(view(_, _, Peer, _, _, _), Peer).
-view_limit(view(_, _, _, Limit, _, _), Limit).
-view_prefix(view(_, _, _, _, _, Prefix), Prefix).
-
 view_wants(view(_, _, _, _, Extras, _), Extra) :-
     memberchk(Extra, Extras).
 
@@ -44,24 +57,129 @@ view_wants(view(_, _, _, _, Extras, _), Extra) :-
 %
 %   View is View0 after Step.
 
-view_extended(view(Module, Self, Peer, Limit, Extras, Prefix0), Step,
-              view(Module, Self, Peer, Limit, Extras, Prefix)) :-
-    append(Prefix0, [Step], Prefix).
+view_extended(View0, Step, View) :-
+    (   view_wants(View0, prefix)
+    ->  view_prefix(View0, Prefix0),
+        append(Prefix0, [Step], Prefix),
+        set_prefix_of_view(Prefix, View0, View)
+    ;   View = View0
+    ).
 
-%!  view_seated(+View, ?Cursor) is nondet.
+%!  view_position(+View, +Given, -Position:list) is det.
 %
-%   The parties of Cursor's frame are the agent and its peer, one way round or the other.
+%   Given is a position, `opening(Mover)` for the start of an encounter that Mover opens, or
+%   `after(Situation)`.
 
-view_seated(view(Module, Self, Peer, _, _, _), Cursor) :-
-    seated(Module, Self, Peer, Cursor).
+view_position(View, opening(Mover), Position) :-
+    !,
+    view_module(View, Module),
+    opening(Module, Start),
+    seated_position(View, Start, Seated),
+    findall(Cursor, next_step(View, Seated, Mover, Cursor, _), Position).
+view_position(View, after(Situation), Position) :-
+    !,
+    view_module(View, Module),
+    findall(at(Frame, 0, Variables), frame_entry(Module, after(Situation), Frame, Variables), All),
+    seated_position(View, All, Position).
+view_position(_, Position, Position).
 
-%!  step_turn(+View, +Step, ?Turn:integer) is semidet.
+%!  view_follow(+View, +Judge, +Position0:list, +Step, -Position:list) is semidet.
 %
-%   Turn is 1 if Step is the agent's, and 0 if it is the peer's.
+%   As follow/5, with the agent and its peer as the parties of each frame that starts.  Fails if
+%   Step fits no frame.
 
-step_turn(view(_, Self, _, _, _, _), Step, Turn) :-
+view_follow(View, Judge, Position0, Step, Position) :-
+    view_module(View, Module),
+    follow(Module, Judge, Position0, Step, Moved),
+    Moved \== [],
+    (   memberchk(at(_, 0, _), Moved)
+    ->  seated_position(View, Moved, Position)
+    ;   Position = Moved
+    ).
+
+seated_position(view(Module, Self, Peer, _, _, _), Cursors, Position) :-
+    findall(Cursor, ( member(Cursor, Cursors), seated(Module, Self, Peer, Cursor) ), Position).
+
+%!  next_step(+View, +Position:list, ?Mover, -Cursor, -Step) is nondet.
+%
+%   Step is the pattern after Cursor, one of Position.
+
+next_step(View, Position, Mover, Cursor, Step) :-
+    view_module(View, Module),
+    member(Cursor, Position),
+    frame_next(Module, Cursor, _, step(Step), _),
+    step_mover(View, Step, Mover).
+
+%!  step_mover(+View, +Step, ?Mover) is semidet.
+%
+%   Mover is `self` if Step is the agent's, and otherwise `peer`.
+
+step_mover(view(_, Self, _, _, _, _), Step, Mover) :-
     (   arg(1, Step, Sender),
         Sender == Self
-    ->  Turn = 1
-    ;   Turn = 0
+    ->  Mover = self
+    ;   Mover = peer
     ).
+
+%!  position_turn(+View, +Position:list, -Turn) is det.
+%!  turn_own(+Turn, ?Pairs:list) is semidet.
+%!  turn_peers(+Turn, ?Pairs:list) is semidet.
+%!  turn_situations(+Turn, ?Situations:list) is semidet.
+%!  turn_ended(+Turn, ?Frames:list) is semidet.
+%!  turn_complete(+Turn, ?Complete:integer) is semidet.
+%
+%   Turn sorts the cursors by what comes next.  Pairs are `Cursor-Step`, for the agent's steps and
+%   the peer's.  Frames have no step left, and those with a `then` have come to Situations.
+%   Complete is 1 if the encounter may end here, and 0 if not.
+
+position_turn(view(Module, Self, _, _, _, _), Position, Turn) :-
+    sorted_cursors(Position, Module, Self, Turn).
+
+sorted_cursors([], _, _, turn([], [], [], [], 0)).
+sorted_cursors([Cursor|Cursors], Module, Self, Turn) :-
+    sorted_cursors(Cursors, Module, Self, turn(Own, Peers, Situations, Ended, Complete)),
+    frame_next(Module, Cursor, _, Next, _),
+    Cursor = at(Frame, _, _),
+    (   Next = step(Step)
+    ->  (   arg(1, Step, Sender),
+            Sender == Self
+        ->  Turn = turn([Cursor-Step|Own], Peers, Situations, Ended, Complete)
+        ;   Turn = turn(Own, [Cursor-Step|Peers], Situations, Ended, Complete)
+        )
+    ;   Next = then(Situation)
+    ->  Turn = turn(Own, Peers, [Situation|Situations], [Frame|Ended], Complete)
+    ;   Turn = turn(Own, Peers, Situations, [Frame|Ended], 1)
+    ).
+
+%!  within_limit(+View, +Template, :Goal, -List:list) is det.
+%
+%   As findall/3.
+%
+%   @error inffra(too_many_substitutions(Limit))
+
+within_limit(View, Template, Goal, List) :-
+    view_limit(View, Limit),
+    Over is Limit + 1,
+    findall(Template, limit(Over, Goal), List),
+    (   length(List, Over)
+    ->  raise(too_many_substitutions(Limit))
+    ;   true
+    ).
+
+%!  if_sound(:Goal) is nondet.
+%
+%   Call Goal on values that are only supposed.  One that a peer once sent may be of no use here.
+%   That is no error of the agent's, so Goal then fails.
+
+if_sound(Goal) :-
+    catch(Goal, error(Cause, Context),
+          (   \+ unsound(Cause)
+          ->  throw(error(Cause, Context))
+          )).
+
+unsound(instantiation_error).
+unsound(type_error(_, _)).
+unsound(domain_error(_, _)).
+unsound(evaluation_error(_)).
+unsound(inffra(not_a_utility(_, _))).
+unsound(inffra(in_frame(_, error(Cause, _)))) :- unsound(Cause).

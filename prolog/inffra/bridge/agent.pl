@@ -1,29 +1,41 @@
 :- module(inffra_bridge_agent,
-          [ traits/2, prospect/4, remember/4, change/3, observe/3, reset/2, reasons/4, save/2,
-            restore/3
+          [ prepare/2, stage/4, step/6, face/5, moves/6, chosen/5, recall/5,
+            context/3, largest/3, state/3, paths/4,
+            obstacles/4, reasons/4, bindings/5, remember/5, change/3, observe/3, reset/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../cases/cases', [remember_prefix/4, remember_cases/4]).
-:- use_module('../agent/columns', [lines/2]).
-:- use_module('../language/frames').
-:- use_module('../reasoning/knowledge', [change/3 as apply_effect, perform/4]).
+:- use_module('../agent/attributes').
+:- use_module('../agent/description').
+:- use_module('../agent/events').
+:- use_module('../agent/face_values').
+:- use_module('../agent/moves').
+:- use_module('../agent/paths').
+:- use_module('../agent/view').
+:- use_module('../cases/cases', [remember_prefix/4, remember_cases/4, limit_cases/2]).
 :- use_module('../io/memory').
 :- use_module('../io/messages').
-:- use_module('../agent/prospects', [prospect/3]).
+:- use_module('../io/terms').
+:- use_module('../language/frames').
 :- use_module('../language/purity').
+:- use_module('../language/steps').
+:- use_module('../reasoning/knowledge', [change/3 as apply_effect, perform/4]).
+:- use_module('../reasoning/matching').
+:- use_module('../reasoning/ranges').
 :- use_module('../reasoning/reasons').
 :- use_module('../reasoning/sums').
-:- use_module('../io/terms').
-:- reexport('../agent/prospects', [frame_outline/3 as outline]).
-:- reexport('../agent/scenes', [opening_scene/3 as opening, take_step/5 as step, choice/3]).
 
 /** <module> An agent's requests
+
+Those about an encounter start with a view, and with a position as view_position/3 takes it.
+python/inffra/reasoner/reasoner.py makes them.
 */
 
-%!  traits(+Module, -Traits:list(string)) is det.
+%!  prepare(+Module, -Traits:list(string)) is det.
 
-traits(Module, Traits) :-
+prepare(Module, Traits) :-
+    note_ranging_rules(Module),
+    note_fact_predicates(Module),
     findall(Trait, trait(Module, Trait), Traits).
 
 trait(Module, "frames") :-
@@ -35,26 +47,169 @@ trait(Module, "repeatable") :-
 trait(Module, "reads_prefix") :-
     once(( clause(Module:abstraction(_, _, _), _) ; clause(Module:feature(_, _, _, _), _) )).
 
-%!  prospect(+View, +Position:list, +Index:integer, -Table:list) is det.
+%!  stage(+View, +Given, +Goals:list, -Stage:list) is det.
 %
-%   Table is that of one cursor, or `[]` if it is not possible.
+%   Goals is `[]`, or `[Content]` of the agent's next step.
 
-prospect(View, Position, Index, Table) :-
-    nth0(Index, Position, Cursor),
-    (   prospect(View, Cursor, Found)
-    ->  Table = Found
-    ;   Table = []
+stage(View, Given, Goals, Stage) :-
+    view_position(View, Given, All),
+    findall(Cursor,
+            ( next_step(View, All, _, Cursor, Step), maplist(step_content(Step), Goals) ),
+            Position),
+    position_stage(View, Position, Stage).
+
+%!  step(+View, +Given, +Mode, +Most:integer, +Step, -Transition:list) is det.
+
+step(View, Given, Mode, Most, Step, Transition) :-
+    take_step(View, Given, Mode, sample(Most, []), Step, Transition).
+
+%!  moves(+View, +Given, +Goals:list, +Most:integer, +Points:list, -Rows:list) is det.
+
+moves(View, Given, Goals, Most, Points, Rows) :-
+    view_position(View, Given, Position),
+    moves(View, Position, Goals, sample(Most, Points), Moves),
+    maplist(move_row, Moves, Rows).
+
+%!  chosen(+View, +Given, +Most:integer, +Steps:list(pair), -Rows:list) is det.
+%
+%   Rows has a move, or `[]`, for each `Step-Frames` of the agent's in Steps.
+
+chosen(View, Given, Most, Steps, Rows) :-
+    view_position(View, Given, Position),
+    maplist(first_row(own_move(View, Position, sample(Most, []))), Steps, Rows).
+
+first_row(Goal, Wanted, Row) :-
+    (   findall(Move, once(call(Goal, Wanted, Move)), [Found])
+    ->  move_row(Found, Row)
+    ;   Row = []
     ).
 
-%!  remember(+Module, +Prefixes:list, +Cases:list, -Reply) is det.
+%!  face(+View, +Given, +Goals:list, +Most:integer, -Paths:list) is det.
+%
+%   Paths is `[]` unless there are so many that their face values are worth having.
+
+face(View, Given, Goals, Most, Paths) :-
+    view_position(View, Given, Position),
+    (   face_paths(View, Position, Goals, Most, Found),
+        length(Found, Count),
+        Count > Most // 2
+    ->  Paths = Found
+    ;   Paths = []
+    ).
+
+%!  recall(+View, +Given, +Most:integer, +Wanted:list, -Rows:list) is det.
+%
+%   Rows has a move, or `[]`, for each `recall(Path, Performative, Text)` in Wanted.
+
+recall(View, Given, Most, Wanted, Rows) :-
+    view_position(View, Given, Position),
+    maplist(first_row(recall_(View, Position, sample(Most, []))), Wanted, Rows).
+
+recall_(View, Position, Sample, recall(Path, Performative, Text), Move) :-
+    catch(text_term(Text, 100, Label, _), error(inffra(_), _), fail),
+    recalled_move(View, Position, Sample, Path, Performative, Label, Move).
+
+%!  context(+View, +Given, -Attributes:list) is det.
+
+context(View, _, Attributes) :-
+    context_attributes(View, Attributes).
+
+%!  largest(+View, +Given, -Utility:number) is det.
+
+largest(View, _, Utility) :-
+    largest_utility(View, Utility).
+
+%!  state(+View, +Given, -State:string) is det.
+
+state(View, Given, Text) :-
+    view_position(View, Given, Position),
+    abstract_state(View, Position, State),
+    term_text(State, Whole),
+    (   string_length(Whole, Length),
+        Length > 1000
+    ->  variant_sha1(State, Hash),
+        term_text(large(Hash), Text)
+    ;   Text = Whole
+    ).
+
+%!  paths(+View, +Position:list, +Index:integer, -Paths:list) is det.
+
+paths(View, Position, Index, Paths) :-
+    nth0(Index, Position, Cursor),
+    frame_paths(View, Cursor, Paths).
+
+%!  obstacles(+View, +Position:list, +Possible:list(atom), -Text:string) is det.
+%
+%   Text is a list of `Frame-Reason`, for the frames of Position that are not Possible.
+
+obstacles(View, Position, Possible, Text) :-
+    view_module(View, Module),
+    view_self(View, Self),
+    findall(Frame-Reason,
+            ( member(Cursor, Position),
+              Cursor = at(Frame, _, _),
+              \+ memberchk(Frame, Possible),
+              (   next_step(View, [Cursor], _, _, _)
+              ->  obstacle(Module, Self, Cursor, Reason)
+              ;   Reason = complete
+              )
+            ),
+            Obstacles),
+    reverse(Obstacles, Latest),
+    term_text(Latest, Text).
+
+%!  reasons(+Module, +Prefix:list, +Obstacles:list, -Reasons:list) is det.
+%
+%   Reasons has `[Frame, Sentence]` for every frame, were it not possible after Prefix.
+
+reasons(Module, Prefix, Obstacles, Reasons) :-
+    findall([Name, Text],
+            ( frame_entry(Module, _, Frame, _),
+              (   ( memberchk(Frame-Reason, Obstacles) ; mismatch(Module, Frame, Prefix, Reason) )
+              ->  true
+              ;   Reason = ruled_out
+              ),
+              atom_string(Frame, Name),
+              message_text(inffra(why_not(Reason)), Text)
+            ),
+            Reasons).
+
+%!  bindings(+View, +Given, +Frame, +Steps:list, -Bindings:list) is det.
+%
+%   For each of Steps, Bindings has `[Name, Value]` for the variables of Frame that it would bind.
+
+bindings(View, Given, Frame, Steps, Bindings) :-
+    view_module(View, Module),
+    view_position(View, Given, Position),
+    frame_cursors(Module, Position, Frame, Cursors),
+    maplist(step_bindings(View, Cursors), Steps, Bindings).
+
+step_bindings(View, Cursors, Step, Bindings) :-
+    view_module(View, Module),
+    findall([Name, Text],
+            ( once(( next_step(View, Cursors, _, at(Frame, _, Variables), Pattern),
+                     subsumes_term(Pattern, Step)
+                   )),
+              frame_substitution(Module, Frame, Variables, Substitution),
+              member(Variable=Value, Substitution),
+              \+ ground(Value),
+              Pattern = Step,
+              ground(Value),
+              atom_string(Variable, Name),
+              term_text(Value, Text)
+            ),
+            Bindings).
+
+%!  remember(+Module, +Prefixes:list, +Cases:list, +Most:integer, -Reply) is det.
 %
 %   Prefixes holds `prefix(Frame, Done, Times)`, and Cases holds `cases(Position, Final, Times)`.
 
-remember(Module, Prefixes, Cases, []) :-
+remember(Module, Prefixes, Cases, Most, []) :-
     forall(member(prefix(Frame, Done, Times), Prefixes),
            remember_prefix(Module, Frame, Done, Times)),
     forall(member(cases(Position, Final, Times), Cases),
-           remember_cases(Module, Position, Final, Times)).
+           remember_cases(Module, Position, Final, Times)),
+    limit_cases(Module, Most).
 
 %!  change(+Module, +Changes:list, -Changed:integer) is det.
 %
@@ -89,61 +244,3 @@ observe(Module, Step, Changed) :-
 
 reset(Module, []) :-
     reset_knowledge(Module).
-
-%!  reasons(+Module, +Prefix:list, +Obstacles:list, -Reasons:list) is det.
-%
-%   Reasons has `[Frame, Sentence]` for every frame, were it not possible after Prefix.
-%   Obstacles holds `Frame-Reason` for those that fit Prefix.
-
-reasons(Module, Prefix, Obstacles, Reasons) :-
-    findall([Name, Text],
-            ( frame_entry(Module, _, Frame, _),
-              (   ( memberchk(Frame-Reason, Obstacles) ; mismatch(Module, Frame, Prefix, Reason) )
-              ->  true
-              ;   Reason = ruled_out
-              ),
-              atom_string(Frame, Name),
-              message_text(inffra(why_not(Reason)), Text)
-            ),
-            Reasons).
-
-%!  save(+Module, -Lines:list(string)) is det.
-
-save(Module, Lines) :-
-    findall(Line, ( memory_fact(Module, Fact), fact_line(Fact, Line) ), Lines).
-
-fact_line(Fact, Line) :-
-    term_variables(Fact, Variables),
-    letter_names(Variables, Names),
-    term_text(Fact, Names, Line).
-
-%!  restore(+Module, +Text, -Reply) is det.
-%
-%   Reply is `[Facts, Notes]`.  A fact is its name, then its arguments: numbers, the plain text of
-%   names and keys, and the Prolog text of other terms.
-
-restore(Module, Text, [Facts, Sentences]) :-
-    restore_memory(Module, Text, Learned, Notes),
-    maplist(fact_row, Learned, Facts),
-    findall(Sentence, ( member(Note, Notes), message_text(inffra(memory(Note)), Sentence) ),
-            Sentences).
-
-fact_row(Fact, [Name|Fields]) :-
-    compound_name_arguments(Fact, Functor, Arguments),
-    atom_string(Functor, Name),
-    same_length(Arguments, Types),
-    compound_name_arguments(Shape, Functor, Types),
-    once(memory_shape(Shape)),
-    maplist(field, Types, Arguments, Fields).
-
-field(any,  Term,  Text)  :- !, term_text(Term, Text).
-field(list, Terms, Text)  :- !, lines(Terms, Text).
-field(ground, Term, Text) :- !, lines([Term], Text).
-field(context, Term, Text) :- !, lines([Term], Text).
-field(_,    Value, Field) :-
-    (   integer(Value)
-    ->  Field = Value
-    ;   number(Value)
-    ->  Field is float(Value)
-    ;   atom_string(Value, Field)
-    ).

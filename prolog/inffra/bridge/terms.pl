@@ -1,7 +1,5 @@
-:- module(inffra_bridge_terms, [step/3, term/3, parts/2, shown/2, symbols/2]).
+:- module(inffra_bridge_terms, [step/3, term/3, parts/2, shown/2]).
 :- use_module(library(apply)).
-:- use_module('../agent/columns', [lines/2]).
-:- use_module('../agent/features', [value_symbols/2]).
 :- use_module('../language/steps').
 :- use_module('../io/terms').
 :- use_module('../io/messages').
@@ -58,15 +56,3 @@ parts(Text, [Name, Texts]) :-
 shown(Text, Shown) :-
     text_term(Text, 1000, Term, _),
     term_text(Term, Shown).
-
-%!  symbols(+Texts:list(string), -Symbols:list(string)) is det.
-%
-%   For each of Texts, the lines of its value_symbols/2.
-
-symbols(Texts, Symbols) :-
-    maplist(text_symbols, Texts, Symbols).
-
-text_symbols(Text, Lines) :-
-    text_term(Text, 1000, Value, _),
-    value_symbols(Value, Symbols),
-    lines(Symbols, Lines).

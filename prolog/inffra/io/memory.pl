@@ -14,9 +14,10 @@
 :- use_module('../language/frames').
 :- use_module('../reasoning/knowledge').
 :- use_module(messages).
+:- use_module(migration, [awaited_step/3]).
 :- use_module(terms).
 
-/** <module> Memory files, format 1
+/** <module> Memory files
 
 A memory file holds one fact a line.  It is read as data, and only the facts of memory_shape/1 are
 taken.
@@ -25,6 +26,8 @@ Its owner may have edited the frames since.  So the file records each frame's pa
 was learned of a frame applies only while those stand; cases are ground steps, and are matched
 again.  Knowledge is stored as its difference from the files' own.  A fact that does not fit is
 reported and _set aside_: it is saved again, and applies again once it fits.
+
+Format 2 is written.  The facts that only format 1 has are still read: see migration.pl.
 */
 
 %!  memory_shape(?Shape) is nondet.
@@ -40,11 +43,15 @@ memory_shape(stored(atom, callable, list(callable), positive_integer)).
 memory_shape(q(any, atom, number, nonneg)).
 memory_shape(visits(any, nonneg)).
 memory_shape(later(any, number)).
-memory_shape(record(atom, any, number, number, nonneg, nonneg, nonneg)).
 memory_shape(rewards(between(0.0, inf), nonneg)).
-memory_shape(weight(oneof([going_on, others]), string, context, ground, number, between(0.0, inf))).
-memory_shape(went_on(string, atom, list, between(0.0, inf), between(0.0, inf))).
+memory_shape(time(nonneg)).
+memory_shape(peer(atom, nonneg, size, size, attributes, attributes, list(list(between(0.0, 1.0))))).
+memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0), amounts, list(string))).
+memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf), size)).
 memory_shape(random_state(between(0, inf), between(0, inf))).
+memory_shape(record(atom, any, number, number, nonneg, nonneg, nonneg)).
+memory_shape(weight(oneof([going_on, others]), string, ground, ground, number, size)).
+memory_shape(went_on(string, atom, list, size, size)).
 
 well_formed(aside(_, Fact)) :-
     !,
@@ -58,18 +65,41 @@ well_formed(Fact) :-
     maplist(has_type, Types, Arguments),
     !.
 
-has_type(context, Context) :-
+has_type(model, Name) :-
     !,
-    ground(Context),
-    ( Context = all ; Context = peer(Peer), atom(Peer) ; Context = move(Move), integer(Move) ).
+    has_type(oneof([answers, amounts, values]), Name).
+has_type(size, Size) :-
+    !,
+    has_type(between(0.0, inf), Size).
+has_type(amounts, Pairs) :-
+    !,
+    ground(Pairs),
+    maplist(is_amount, Pairs).
+has_type(attributes, Pairs) :-
+    !,
+    ground(Pairs),
+    maplist(is_attribute, Pairs).
+has_type(row, Pairs) :-
+    !,
+    has_type(attributes, Pairs),
+    subset([["~peer", _], ["~meeting#", _], ["~time#", _]], Pairs).
 has_type(Type, Value) :-
     is_of_type(Type, Value),
     ( memberchk(Type, [any, ground, list, between(0, inf)]) -> true ; \+ huge(Value) ).
 
+is_amount([Name, Amount]) :-
+    string(Name),
+    has_type(number, Amount).
+
+is_attribute([Name, Value]) :-
+    string(Name),
+    Name \== "",
+    ( sub_string(Name, _, 1, 0, "#") -> has_type(number, Value) ; string(Value) ).
+
 huge(Value) :-
     ( Number = Value ; is_list(Value), member(Number, Value) ),
     number(Number),
-    \+ abs(Number) < 1e200.
+    \+ abs(Number) < 1e250.
 
 		 /*******************************
 		 *            READING           *
@@ -84,8 +114,13 @@ load_memory(Module, File) :-
     read_file_to_string(File, Text, [encoding(utf8), bom(true)]),
     prepare_cases(Module),
     restore_memory(Module, Text, Learned, Notes),
-    dynamic([Module:q/4, Module:visits/2, Module:weight/6, Module:went_on/5]),
-    forall(( member(Fact, Learned), changeable(Module, Fact) ), assertz(Module:Fact)),
+    forall(( member(Name/Arity, [q/4, visits/2, peer/7, model/7, example/8, weight/6, went_on/5]),
+             \+ current_predicate(Module:Name/Arity)
+           ),
+           ( dynamic(Module:Name/Arity),
+             functor(Fact, Name, Arity),
+             forall(member(Fact, Learned), assertz(Module:Fact))
+           )),
     forall(member(Note, Notes), print_message(warning, inffra(memory(Note)))).
 
 %!  restore_memory(+Module, +Text:string, -Learned:list, -Notes:list) is det.
@@ -114,7 +149,7 @@ memory_facts(Text, Facts) :-
     (   Numbered = [_-First|Rest],
         catch(text_term(First, 2, memory_format(Version), _), _, fail),
         ground(Version)
-    ->  (   Version == 1
+    ->  (   memberchk(Version, [1, 2])
         ->  body_facts(Rest, 1, Facts)
         ;   raise(memory(1, newer(Version)))
         )
@@ -208,6 +243,7 @@ apply_fact(counts(Frame, Counts), Module, Pattern, Learned, Learned) :-
     unchanged(Module, Frame, Pattern),
     restore_counts(Module, Frame, Counts).
 apply_fact(Fact, Module, Pattern, [Fact|Learned], Learned) :-
+    forall(Fact = went_on(Key, _, _, _, _), awaited_step(Module, Key, _)),
     forall(fact_frame(Fact, Frame, _, _), unchanged(Module, Frame, Pattern)).
 
 unchanged(Module, Frame, Pattern) :-

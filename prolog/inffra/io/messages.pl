@@ -61,6 +61,8 @@ problem(not_a_utility(Step, Value)) -->
 problem(too_many_substitutions(Limit)) -->
     [ 'more than ~D substitutions are possible. \c
        Narrow a guard, or raise max_substitutions'-[Limit] ].
+problem(endless_range(Goal)) -->
+    term(Goal), [ ' has no end, so no value can be chosen from it. Give it an upper bound' ].
 problem(too_many_inferences) -->
     [ 'a goal ran past the limit on inferences. End its loop, or raise max_inferences' ].
 problem(stack_full) -->
@@ -91,9 +93,9 @@ problem(raised(Ball)) -->
     [ 'uncaught exception ' ], term(Ball).
 
 memory_fault(not_a_memory) -->
-    [ 'this is not a memory file, which starts with memory_format(1).' ].
+    [ 'this is not a memory file, which starts with memory_format(2).' ].
 memory_fault(newer(Version)) -->
-    [ 'this memory has format ~q, and this inffra reads format 1. Upgrade inffra'-[Version] ].
+    [ 'this memory has format ~q, and this inffra reads formats 1 and 2. Upgrade inffra'-[Version] ].
 memory_fault(cut_short) -->
     [ 'the memory is cut short: it does not end with end_of_memory.' ].
 memory_fault(not_a_fact(Term)) -->

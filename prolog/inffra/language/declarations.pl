@@ -2,6 +2,8 @@
           [ frame_clause/4,             % ?Clause, ?Frame, ?Entry, ?Trajectory
             frame_source/4,             % +Module, ?Clause, -Names, -Place
             must_be_frame/2,            % +Clause, +Names
+            language/2,                 % ?Name, ?Arity
+            own_predicate/2,            % +Module, -Head
             letter_names/2              % +Variables, -Names
           ]).
 :- use_module(library(apply)).
@@ -131,6 +133,29 @@ frame_source(Module, Clause, Names, Place) :-
         letter_names(Variables, Names),
         Place = unknown
     ).
+
+%!  language(?Name, ?Arity) is nondet.
+%
+%   The predicates that mean something to inffra.  All others are knowledge.
+
+language(frame, 2).
+language(frame, 3).
+language(action, 4).
+language(case, 4).
+language(utility, 3).
+language(abstraction, 3).
+language(feature, 4).
+language(similar, 3).
+
+%!  own_predicate(+Module, -Head) is nondet.
+%
+%   The user's files define Head.
+
+own_predicate(Module, Head) :-
+    current_predicate(Module:Name/Arity),
+    \+ sub_atom(Name, 0, _, _, $),
+    functor(Head, Name, Arity),
+    predicate_property(Module:Head, implementation_module(Module)).
 
 %!  letter_names(+Variables:list, -Names:list) is det.
 %

@@ -9,6 +9,7 @@
             frame_next/5,               % +Module, +Cursor, -Guards, -Next, -Carried
             frame_postfix/3,            % +Module, +Cursor, -Items
             frame_prefix/3,             % +Module, +Cursor, -Steps
+            frame_loops/2,              % +Module, +Frame
             items_steps/2,              % +Items, -Steps
             variable_in/2,              % +Variables, @Variable
             in_frame/2                  % +Frame, :Goal
@@ -50,11 +51,9 @@ compile_frames(Module) :-
     (   compiled(Module, Version),
         frames_version(Module, Version)
     ->  true
-    ;   maplist(ensure_defined(Module),
-                [ frame/2, frame/3, action/4, case/4, utility/3, abstraction/3, feature/4,
-                  similar/3, '$source'/3
-                ]),
-        forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$plan'/4,
+    ;   forall(( language(Name, Arity) ; Name/Arity = '$source'/3 ),
+               ensure_defined(Module, Name/Arity)),
+        forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$loops'/2,
                                     '$parties'/3, '$changeable'/1
                                   ]),
                ( dynamic(Module:Name/Arity),
@@ -228,6 +227,33 @@ frame_prefix(Module, at(Frame, Done, Variables), Steps) :-
     length(Steps, Done),
     append(Steps, _, All),
     !.
+
+%!  frame_loops(+Module, +Frame) is semidet.
+%
+%   Going by the patterns, a conversation can come from Frame to Frame again.
+
+frame_loops(Module, Frame) :-
+    (   Module:'$loops'(Frame, Known)
+    ->  Known == true
+    ;   findall(Next, successor(Module, Frame, Next), Successors),
+        ( reaches(Successors, Module, Frame, []) -> Loops = true ; Loops = false ),
+        assertz(Module:'$loops'(Frame, Loops)),
+        Loops == true
+    ).
+
+reaches([Frame|Frames], Module, Goal, Seen) :-
+    (   Frame == Goal
+    ->  true
+    ;   memberchk(Frame, Seen)
+    ->  reaches(Frames, Module, Goal, Seen)
+    ;   findall(Next, successor(Module, Frame, Next), Queue, Frames),
+        reaches(Queue, Module, Goal, [Frame|Seen])
+    ).
+
+successor(Module, Frame, Next) :-
+    frame_postfix(Module, at(Frame, 0, _), Items),
+    last(Items, then(Situation)),
+    frame_entry(Module, after(Situation), Next, _).
 
 %!  items_steps(+Items:list, -Steps:list) is det.
 

@@ -17,6 +17,7 @@
 :- use_module(library(lists)).
 :- use_module('../language/frames').
 :- use_module('../io/messages').
+:- use_module(ranges).
 :- set_prolog_flag(optimise, true).
 
 /** <module> An agent's knowledge, real and supposed
@@ -74,7 +75,7 @@ solve([Goal|Goals], Module, Open, Unknown, Waiting0, Waiting) :-
             \+ \+ memberchk(Goal, Unknown)
         )
     ->  Waiting1 = [Goal|Waiting0]
-    ;   catch(Module:Goal, error(instantiation_error, _), Waiting1 = [Goal|Waiting0]),
+    ;   catch(prove(Module, Goal), error(instantiation_error, _), Waiting1 = [Goal|Waiting0]),
         (   var(Waiting1)
         ->  Waiting1 = Waiting0
         ;   true
@@ -258,25 +259,13 @@ may_change(Module, Head) :-
         assertz(Module:'$changeable'(General))
     ).
 
-language(frame, 2).
-language(frame, 3).
-language(action, 4).
-language(case, 4).
-language(utility, 3).
-language(abstraction, 3).
-language(feature, 4).
-language(similar, 3).
-
 %!  step_utility(+Module, +Agent, +Step, -Value:number) is det.
 %
-%   Value is the sum over all solutions of utility/3.  A step with an open variable is worth 0.
+%   Value is the sum over all solutions of utility/3.
 
 step_utility(Module, Agent, Step, Value) :-
-    (   ground(Step)
-    ->  findall(Part, Module:utility(Agent, Step, Part), Parts),
-        sum_parts(Parts, Step, 0, Value)
-    ;   Value = 0
-    ).
+    findall(Part, Module:utility(Agent, Step, Part), Parts),
+    sum_parts(Parts, Step, 0, Value).
 
 sum_parts([], _, Sum, Sum).
 sum_parts([Part|Parts], Step, Sum0, Sum) :-

@@ -74,7 +74,8 @@ opening(Module, Position) :-
 %
 %     - `patterns`, the default, ignores them.
 %     - `hindsight` asks them only for the values that they carry forward.
-%     - `agent(Self)` also drops a cursor whose public guard fails or raises.
+%     - `agent(Self, Effects)` also drops a cursor whose public guard fails or raises, in the
+%       knowledge that Effects (latest first) would leave.
 
 follow(Module, Position0, Step, Position) :-
     follow(Module, patterns, Position0, Step, Position).
@@ -101,17 +102,18 @@ moved(Module, Judge, Position, Step, Cursor, Next) :-
     frame_next(Module, Cursor, Last, Next, Handed),
     (   Last \== [],
         Next = then(_)
-    ->  coming_effects(Judge, Module, Step, Effects),
-        supposing(Module, Effects, passes(Last, Judge, Module, Frame, Variables, Handed))
+    ->  after_step(Judge, Module, Step, Later),
+        passes(Last, Later, Module, Frame, Variables, Handed)
     ;   true
     ).
 
 %   A guard on a `then` comes after the step, whose effects an agent has yet to apply.
 
-coming_effects(agent(_), Module, do(Agent, Action), Effects) :-
+after_step(agent(Self, Earlier), Module, do(Agent, Action), agent(Self, Effects)) :-
     !,
-    action_effects(Module, Agent, Action, Effects).
-coming_effects(_, _, _, []).
+    supposing(Module, Earlier, action_effects(Module, Agent, Action, Latest)),
+    append(Latest, Earlier, Effects).
+after_step(Judge, _, _, Judge).
 
 cursors_situations([], Tail, Tail, []).
 cursors_situations([Cursor-Next|Pairs], [Cursor|Cursors], Tail, Situations0) :-
@@ -125,8 +127,12 @@ passes([], _, _, _, _, _) :-
     !.
 passes(_, patterns, _, _, _, _) :-
     !.
+passes(Guards, agent(Self, Effects), Module, Frame, Variables, Carried) :-
+    Effects \== [],
+    !,
+    supposing(Module, Effects, passes(Guards, agent(Self, []), Module, Frame, Variables, Carried)).
 passes(Guards, Judge, Module, Frame, Variables, Carried) :-
-    (   Judge = agent(_)
+    (   Judge = agent(_, _)
     ->  guard_goals(Guards, _NoSender, Public),
         \+ \+ in_frame(Frame, tolerates(Module, Variables, Public))
     ;   true
@@ -143,7 +149,7 @@ passes(Guards, Judge, Module, Frame, Variables, Carried) :-
 
 %   In hindsight, the knowledge is taken to be that of the step's sender.
 
-judge_self(agent(Self), _, Self).
+judge_self(agent(Self, _), _, Self).
 judge_self(hindsight, Guards, Self) :-
     ignore(memberchk(private(Self, _), Guards)).
 

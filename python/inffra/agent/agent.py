@@ -3,18 +3,18 @@
 import os
 import threading
 import warnings
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn, Self
 
 from inffra.agent import history
-from inffra.agent.decision import Decision
 from inffra.agent.encounters import Encounters
-from inffra.agent.explanation import Explanation, explain
-from inffra.agent.framing import Framing
+from inffra.agent.events import Events
+from inffra.agent.explanation import Explanation
 from inffra.agent.memory import restore, save
 from inffra.agent.mind import Mind
 from inffra.agent.settings import Settings
+from inffra.agent.state import EncounterState
 from inffra.agent.utility import Utility, one_reward
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
@@ -50,9 +50,8 @@ class Agent:
             raise SettingError("give the files one by one, as in Agent(name, *files)")
         if not (utility is None or callable(utility)):
             raise SettingError(f"utility = {utility!r}: it must be a function")
-        self._open_mind: Mind | None = Mind(name, files, self.settings, utility, seed)
+        self._open_events: Events | None = Events(Mind(name, files, self.settings, utility, seed))
         self._encounters = Encounters(self.settings.max_encounters)
-        self._decision: Decision | None = None
         self._lock = threading.RLock()
         self.notes = [] if memory is None else restore(self._mind, memory)
         """What did not fit the files when the memory was loaded."""
@@ -79,8 +78,16 @@ class Agent:
         with self._lock:
             if self._encounters.live(conversation, peer):
                 self.silence(conversation, peer)
-            framing = self._framing(peer)
-            return self._run(conversation, framing, framing.opening(content))
+            encounter = self._events.about_to_open(peer, content, self.learning)
+            return self._run(conversation, encounter, self._events.moves(encounter))
+
+    def choose(self, peers: Iterable[str], goal: str | None = None) -> str | None:
+        """The peer that is best to open with now, exploring as it should, or None for none."""
+        if isinstance(peers, str):
+            raise SettingError(f"give a list of peers to choose from, not the text {peers!r}")
+        goals = {peer: self._goal(peer, goal) for peer in peers}
+        with self._lock:
+            return self._events.choose(goals)
 
     def hear(self, step: str, conversation: Hashable = None) -> list[Step]:
         """Take in a peer's step, and return the agent's own up to where the peer may move again.
@@ -91,15 +98,15 @@ class Agent:
         if heard.sender == self.name or heard.receiver not in (None, self.name):
             raise MessageError(f"{heard[:200]} is not from a peer to {self.name}")
         with self._lock:
-            framing = self._encounters.live(conversation, heard.sender)
-            if framing:
-                steps = self._run(conversation, framing, framing.answer(heard))
-                if not framing.superseded:
+            events = self._events
+            if encounter := self._encounters.live(conversation, heard.sender):
+                steps = self._run(conversation, encounter, events.heard(encounter, heard))
+                if not encounter.superseded:
                     return steps
             if heard.performative == "stop":
                 return []
-            framing = self._framing(heard.sender)
-            return self._run(conversation, framing, framing.answer(heard))
+            encounter = events.new(heard.sender, self.learning)
+            return self._run(conversation, encounter, events.heard(encounter, heard))
 
     def act(
         self, conversation: Hashable = None, peer: str | None = None, wait: bool = True
@@ -109,16 +116,18 @@ class Agent:
         `wait=False` says that the peer has let its turn pass, so waiting for it is no option.
         """
         with self._lock:
-            framing = self._encounters.live(conversation, peer)
-            if framing is None or not (framing.scene and framing.scene.own_turn):
+            encounter = self._encounters.live(conversation, peer)
+            if encounter is None or not encounter.stage.own_turn:
                 return []
-            return self._run(conversation, framing, framing.moves(fresh=False, wait=wait))
+            return self._run(conversation, encounter, self._events.moves(encounter, wait))
 
     def silence(self, conversation: Hashable = None, peer: str | None = None) -> list[Step]:
         """The peer has fallen silent. End the encounter, with `stop` if it was incomplete."""
         with self._lock:
-            framing = self._encounters.live(conversation, peer)
-            return self._run(conversation, framing, framing.silence()) if framing else []
+            encounter = self._encounters.live(conversation, peer)
+            if encounter is None:
+                return []
+            return self._run(conversation, encounter, self._events.silence(encounter))
 
     def finished(self, conversation: Hashable = None, peer: str | None = None) -> bool:
         """Whether no such encounter is under way."""
@@ -128,19 +137,19 @@ class Agent:
     def earned(self, conversation: Hashable = None, peer: str | None = None) -> float:
         """The raw reward of the latest such encounter, so far."""
         with self._lock:
-            return self._encounters.outcome(conversation, peer).reward
+            return self._encounters.recent(conversation, peer).reward
 
     def reward(self, value: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """The latest such encounter has really brought `value`, whatever its utilities said."""
         with self._lock:
-            self._encounters.outcome(conversation, peer).replace(one_reward(value, "a reward"))
+            self._events.reward(self._encounters.recent(conversation, peer), one_reward(value, "a reward"))
 
     def disclose(self, mean: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """Give the agent's filter, if it has one, the mean raw reward of a finished encounter."""
         if self._mind.filter:
             value = one_reward(mean, "the neighbours' mean reward")
             with self._lock:
-                self._encounters.outcome(conversation, peer).disclose(value)
+                self._events.disclose(self._encounters.recent(conversation, peer), value)
 
     def observe(self, action: str) -> None:
         """Apply the effects of anyone's `do`, seen outside an encounter."""
@@ -184,9 +193,9 @@ class Agent:
         with self._lock:
             if not self.settings.explanations:
                 raise SettingError("explain() needs explanations = True")
-            if self._decision is None:
+            if self._events.decision is None:
                 raise InffraError(f"{self.name} has not decided anything yet")
-            return explain(self._decision)
+            return self._events.decision.explain()
 
     def consider(
         self, peer: str, prefix: str | Sequence[str] = (), goal: str | None = None
@@ -198,7 +207,7 @@ class Agent:
             prefix = term.args if term.name == "[]" else [term]
         steps = [self._step(step) for step in prefix]
         with self._lock:
-            return explain(history.decision_after(self._mind, peer, steps, content))
+            return history.decision_after(self._events, peer, steps, content).explain()
 
     def learn_from(self, log: PathLike | Mapping[str, Sequence[str]]) -> int:
         """Take the cases, counters and peer model from past conversations, its own or others'.
@@ -208,7 +217,7 @@ class Agent:
         given = log if isinstance(log, Mapping) else read_log(log)
         conversations = [[self._step(step) for step in steps] for steps in given.values()]
         with self._lock:
-            return history.learn_from(self._mind, conversations)
+            return history.learn_from(self._events, conversations)
 
     def save(self, path: PathLike) -> None:
         """Write the agent's memory, atomically. Encounters under way are not part of it."""
@@ -218,19 +227,20 @@ class Agent:
     def close(self) -> None:
         """Free the agent's Prolog memory now, and not when it is garbage."""
         with self._lock:
-            if self._open_mind:
-                self._open_mind.reasoner.program.close()
-            self._open_mind = self._decision = None
+            if self._open_events:
+                self._mind.reasoner.program.close()
+            self._open_events = None
             self._encounters = Encounters(self.settings.max_encounters)
 
     @property
-    def _mind(self) -> Mind:
-        if self._open_mind is None:
+    def _events(self) -> Events:
+        if self._open_events is None:
             raise InffraError(f"{self.name} is closed")
-        return self._open_mind
+        return self._open_events
 
-    def _framing(self, peer: str) -> Framing:
-        return Framing(self._mind, peer, self._mind.learning)
+    @property
+    def _mind(self) -> Mind:
+        return self._events.mind
 
     def _step(self, text: str) -> Step:
         return Step(text, self.settings.max_message_size, self.settings.max_depth)
@@ -242,19 +252,20 @@ class Agent:
             return goal
         return Term.read(goal, self.settings.max_message_size, self.settings.max_depth)
 
-    def _run(self, conversation: Hashable, framing: Framing, moves: Iterator[Step]) -> list[Step]:
+    def _run(self, conversation: Hashable, encounter: EncounterState, moves: Iterator[Step]) -> list[Step]:
         """Collect `moves`. An error drops the encounter, so that the agent stays usable."""
         steps: list[Step] = []
         try:
             steps.extend(moves)
         except BaseException as error:
-            framing.over = True
+            encounter.over, encounter.learning = True, False
             if steps:
                 error.add_note(f"Before that, {self.name} had taken: {', '.join(steps[-5:])}")
             raise
         finally:
-            self._decision = framing.decision or self._decision
-            self._encounters.file(conversation, framing)
+            if stalest := self._encounters.file(conversation, encounter):
+                list(self._events.silence(stalest))
+                stalest.shed()
         return steps
 
 

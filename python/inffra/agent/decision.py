@@ -1,219 +1,161 @@
-"""One decision: which of the possible frames are desirable, and which of them to follow."""
+"""One decision of the default learner, and its explanation."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
-from itertools import chain
+from collections.abc import Callable, Iterator
 
-from inffra.agent.enactment import Assessment, Standing, assess
+import numpy as np
+
+from inffra.agent.explanation import (
+    Candidate,
+    Explanation,
+    PossibleFrame,
+    PossibleMove,
+    PossibleReply,
+    Prediction,
+)
+from inffra.agent.findings import findings
 from inffra.agent.mind import Mind
-from inffra.learning import boltzmann
-from inffra.reasoner.reasoner import Viewpoint
-from inffra.reasoner.scenes import Choice, Offer, Scene
-from inffra.reasoner.tables import Table
-
-_ROUNDING = 1e-12
-_TRIES = 10
-"""Of a frame whose worth cannot be foreseen. The peer may need as many to learn its own part."""
-SILENCE = -_ROUNDING
-"""The worth of saying nothing: 0, but a frame that ties with it goes first."""
+from inffra.agent.state import EncounterState
+from inffra.agent.tree import Node, reply_question
+from inffra.agent.valuation import Valuation, Value
+from inffra.learning.examples import Attributes
+from inffra.reasoner import atom
+from inffra.reasoner.moves import Move
+from inffra.reasoner.reasoner import View
+from inffra.reasoner.terms import shown
 
 
-class Ending(StrEnum):
-    """The paper's five reasons for an option to end."""
+class TreeDecision:
+    def __init__(
+        self,
+        mind: Mind,
+        encounter: EncounterState,
+        view: View,
+        valuation: Valuation,
+        context: Attributes,
+        valued: Callable[[Move, Attributes], Valuation],
+    ) -> None:
+        self._mind = mind
+        self._view = view._replace(position=encounter.stage.position)
+        self._length = len(encounter.steps)
+        self.valuation = valuation
+        self.context = context
+        self.valued = valued
+        self.chosen: Node | None = None
+        self._obstacles = "[]"
 
-    COMPLETE = "it is complete"
-    INVALID = "it no longer matches the conversation"
-    INADEQUATE = "its remaining steps are no longer possible"
-    UNDESIRABLE = "it is no longer desirable"
-    RULED_OUT = "the peer ruled out its best substitution"
+    def choose(self, random: np.random.Generator) -> None:
+        """The best move, unless it is better to wait or leave. Ties are broken at random."""
+        nodes = [node for node in self.valuation.root.own if self._is_desirable(node)]
+        if nodes and self._mind.settings.choice != "random":
+            best = max(map(_score, nodes))
+            nodes = [node for node in nodes if _score(node) >= best - 1e-9 * abs(best)]
+        if nodes:
+            self.chosen = nodes[random.integers(len(nodes))] if len(nodes) > 1 else nodes[0]
 
+    def worth(self) -> float | None:
+        return _score(self.chosen) if self.chosen else None
 
-@dataclass(slots=True)
-class Appraisal:
-    """One possible frame, in the light of its best substitution."""
+    def keep_obstacles(self) -> None:
+        """They rest on the present knowledge, which may have changed when `explain` is called."""
+        self._obstacles = self._mind.reasoner.obstacles(self._view, list(self._frames()))
 
-    assessment: Assessment
-    utility: float
-    row: int
-    desirable: bool
-    unknown: bool
-    """It has yet to show what it brings, and until then is taken to be worth at least 0."""
-
-
-@dataclass(eq=False, slots=True)
-class Decision:
-    """The frames are appraised as they come up, so a frame that is not drawn may cost nothing."""
-
-    mind: Mind
-    view: Viewpoint
-    scene: Scene
-    choice: Choice
-    offers: list[Offer]
-    """Those of `choice` that are in question."""
-    earned: float
-    may_pass: bool
-    """Saying nothing is an option too: the encounter has not begun, or may end here."""
-    move: int
-    temperature: float = 0.0
-    chosen: Offer | None = None
-    certain: bool = False
-    """There was no draw: the current frame was kept, or it was time to try again."""
-    ended: str | None = None
-    """Which option ended here, and why."""
-    _appraisals: dict[Offer, Appraisal | None] = field(default_factory=dict)
-    _values: dict[Offer, float] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        mind = self.mind
-        if mind.learning and mind.settings.choice == "boltzmann":
-            self.temperature = mind.options.temperature(self.choice.state)
-        if self.view.thorough:
-            for offer in self.offers:
-                self._appraisals[offer] = self._appraise(offer)
-                self.q(offer)
-
-    def appraise(self, offer: Offer) -> Appraisal | None:
-        if offer not in self._appraisals:
-            self._appraisals[offer] = self._appraise(offer)
-        return self._appraisals[offer]
-
-    def desirable(self, offer: Offer) -> bool:
-        appraisal = self.appraise(offer)
-        if appraisal is None or not appraisal.desirable:
-            return False
-        return self.move > 0 or appraisal.utility > _ROUNDING or not self._in_vain(appraisal)
-
-    def q(self, offer: Offer) -> float:
-        """Q(s, F), as it was when the decision was taken.
-
-        With a learned peer model, it leans on the expected utility while it has had few updates.
-        That follows each change of the model at once, where Q alone would have to be tried again.
-        """
-        if offer in self._values:
-            return self._values[offer]
-        entry = self.mind.options.entry(self.choice.state, offer.frame)
-        value = entry.value if entry else 0.0
-        if self.mind.blind and self.mind.predicts:
-            value = value if entry else self.mind.hope
-        elif self.mind.predicts and (appraisal := self.appraise(offer)):
-            lean = (1 + entry.visits) ** -0.5 if entry else 1.0
-            value += lean * (appraisal.utility - value)
-            if appraisal.unknown:
-                value = max(value, 0.0)
-        self._values[offer] = value
-        return value
-
-    def best_q(self) -> float:
-        """max Q(s, ·) over what the agent would choose among. Stopping is worth 0."""
-        offers = self.offers
-        for offer in sorted(offers, key=self.q, reverse=True) if len(offers) > 1 else offers:
-            if self.desirable(offer):
-                best = self.q(offer)
-                return 0.0 if self.may_pass and best < 0 else best
-        return 0.0
-
-    def draw(self) -> Offer | None:
-        """A Boltzmann choice among the desirable frames, or None for none of them."""
-        offers = self.offers
-        order: Sequence[int] = range(len(offers))
-        # Each cursor has a lot of its own, so it does not matter which are known to be impossible.
-        if (cursors := len(self.scene.cursors)) > 1 or self.may_pass:
-            lots = self.mind.random.gumbel(0.0, 1.0, cursors + 1).tolist()
-            if len(offers) > 1 or self.may_pass:
-                own = [lots[offer.index] for offer in offers] + lots[-1:]
-                order = boltzmann.ranking(self._scores(offers), self.temperature, own)
-        for index in order:
-            if index == len(offers):
-                break
-            if self.desirable(offers[index]):
-                return offers[index]
-        return None
-
-    def probabilities(self) -> dict[Offer, float]:
-        """The chance that each frame had."""
-        if self.certain and self.chosen:
-            return {self.chosen: 1.0}
-        offers = list(filter(self.desirable, self.offers))
-        if not offers:
-            return {}
-        chances = boltzmann.probabilities(self._scores(offers), self.temperature)
-        return dict(zip(offers, chances.tolist(), strict=False))
-
-    def _in_vain(self, gainless: Appraisal) -> bool:
-        """It opens like a frame that is not worth it, and itself leads to nothing."""
-        first = set(gainless.assessment.table.columns[0].texts())
-        return not gainless.assessment.table.open and any(
-            not other.desirable and not first.isdisjoint(other.assessment.table.columns[0].texts())
-            for other in map(self.appraise, self.offers)
-            if other
+    def explain(self) -> Explanation:
+        view, root = self._view, self.valuation.root
+        prefix = view.steps[: self._length]
+        chosen = self.chosen and max(
+            self.chosen.move.frames, key=lambda frame: _prospect(self.chosen or root, frame)
+        )
+        frames = [self._frame(frame, nodes, frame == chosen) for frame, nodes in self._frames().items()]
+        reasons = self._mind.reasoner.reasons(prefix, self._obstacles)
+        order = list(reasons)
+        frames.sort(key=lambda each: order.index(each.frame))
+        for each in frames:
+            del reasons[each.frame]
+        ranked = sorted(root.own, key=lambda node: (node is not self.chosen, -_score(node)))
+        moves = [
+            PossibleMove(shown(node.move.text), node.mean, node.upper - node.mean, self._replies(node))
+            for node in ranked
+        ]
+        asked = (node for top in ranked[:1] or [root] for node in (top, *top.descendants()))
+        questions = dict.fromkeys(reply_question(node.trail) for node in asked if node.replies)
+        return Explanation(
+            view.name,
+            view.peer,
+            list(map(str, prefix)),
+            self._mind.reasoner.state(view._replace(steps=prefix)),
+            0.0,
+            chosen,
+            None,
+            frames,
+            reasons,
+            moves,
+            shown(self.chosen.move.text) if self.chosen else None,
+            findings(self._mind.answers, questions, view.peer),
         )
 
-    def retry(self) -> Offer | None:
-        """The frame in which to give the peer another chance, unless something pays anyway."""
-        if self.best_q() > 0:
-            return None
-        hopes = {
-            offer: each.utility
-            for offer in self.offers
-            if (each := self.appraise(offer)) and each.assessment.promises(each.row)
-        }
-        return max(hopes, key=hopes.__getitem__, default=None)
+    def _is_desirable(self, node: Node) -> bool:
+        others = filter(None, (self.valuation.waiting, self.valuation.leaving))
+        return all(_score(node) >= other.score - 1e-9 * abs(other.score) for other in others)
 
-    def _scores(self, offers: list[Offer]) -> list[float]:
-        match self.mind.settings.choice:
-            case "boltzmann":
-                scores = [self.q(offer) for offer in offers]
-            case "greedy":
-                scores = [each.utility if each else 0.0 for each in map(self.appraise, offers)]
-            case "random":
-                scores = [0.0] * len(offers)
-        return [*scores, SILENCE] if self.may_pass else scores
+    def _frames(self) -> dict[str, list[Node]]:
+        frames: dict[str, list[Node]] = {}
+        for node in self.valuation.root.children():
+            for frame in node.move.frames:
+                frames.setdefault(frame, []).append(node)
+        return frames
 
-    def _unexplored(self, offer: Offer, table: Table) -> bool:
-        """The frame's worth lies in values or later rounds that the agent has yet to see."""
-        entry = self.mind.options.entry(self.choice.state, offer.frame)
-        tries = entry.visits if entry else 0
-        if not (self.mind.predicts and self.mind.learning):
-            return table.open and not tries
-        return tries < _TRIES and (table.open or any(each.outline.chains for each in table.sequels))
+    def _frame(self, frame: str, nodes: list[Node], chosen: bool) -> PossibleFrame:
+        if own := sorted((node for node in nodes if node.move.own), key=lambda node: -node.mean):
+            texts = [node.move.text for node in own]
+            bindings = self._mind.reasoner.bindings(self._view, frame, texts)
+            choices = [
+                Candidate(each, node.mean, _predictions([node], frame))
+                for each, node in zip(bindings, own, strict=True)
+            ]
+            desirable = any(map(self._is_desirable, own))
+        else:
+            waiting = self.valuation.waiting
+            choices = [Candidate({}, waiting.mean if waiting else 0.0, _predictions(nodes, frame))]
+            desirable = not self.chosen
+        return PossibleFrame(frame, choices[0].expected_utility, float(chosen), desirable, choices)
 
-    def _untried(self, table: Table) -> list[int]:
-        """The agent's choices whose answer only trying can tell. It tries ever fewer of them."""
-        mind = self.mind
-        if not (mind.predicts and mind.learning):
+    def _replies(self, node: Node) -> list[PossibleReply]:
+        """The peer's next turn. Where the agent moves on first, that is after its best moves."""
+        while node.own and not node.replies:
+            node = max(node.own, key=_score)
+        if not node.replies:
             return []
-        # A reply past a `then` may not be possible for every row, so only an aligned one will do.
-        replies = (sequel.columns[0] for sequel in table.sequels if sequel.rows == table.rows)
-        columns = chain(table.columns, replies)
-        evidence = next((column.evidence for column in columns if not column.own), None)
-        if evidence is None:
-            return []
-        tried = mind.going_on.tried(evidence, self.view.peer)
-        untried = [group for group in range(table.groups) if not tried[table.group(group).start]]
-        allowed = 3 * (1 + mind.options.visits[self.choice.state]) ** 0.5
-        return untried if table.groups - len(untried) < allowed else []
-
-    def _appraise(self, offer: Offer) -> Appraisal | None:
-        mind, state = self.mind, self.choice.state
-        table = mind.reasoner.table(self.view, self.scene, self.choice, offer)
-        if table is None:
-            return None
-        later = mind.worth_later(state, self.move) if table.sequels else 0.0
-        assessment = assess(mind, table, Standing(self.view.peer, self.move, self.earned, later))
-        untried = self._untried(table) if table.guessed and table.groups > 1 else None
-        utility, row = assessment.best(untried)
-        # What is gained counts towards keeping one's word. What is lost is lost either way.
-        credit = max(self.earned, 0.0) if mind.settings.desirability == "whole" else 0.0
-        unknown = bool(untried) or utility <= 0 and self._unexplored(offer, table)
-        # Stopping takes a message too, so one that closes the encounter is no worse for its cost.
-        cost = mind.settings.message_cost
-        allowance = cost if cost and _closes(table) else 0.0
-        desirable = credit + allowance + utility >= -_ROUNDING or unknown or mind.blind
-        return Appraisal(assessment, utility, row, desirable, unknown)
+        heard = (each for each in node.children() if not each.move.own and each.chance)
+        replies = [PossibleReply(shown(each.move.text), each.chance) for each in heard]
+        stop = shown(f"stop({atom(self._view.peer)},{atom(self._view.name)})")
+        replies.append(PossibleReply(stop, node.silence))
+        return sorted(replies, key=lambda reply: -reply.probability)
 
 
-def _closes(table: Table) -> bool:
-    """All that is left of the frame, and of the encounter, is one message of the agent's."""
-    first, *others = table.columns
-    return first.own and not (others or first.pattern.is_action or table.outline.chains)
+def _score(node: Node) -> float:
+    return Value(node.mean, node.upper).score
+
+
+def _courses(node: Node, frame: str) -> Iterator[list[Node]]:
+    """Each way through `frame` from `node`, where the agent makes its best move within it."""
+    within = [each for each in node.children() if frame in each.move.frames and each.chance]
+    replies = [each for each in within if not each.move.own]
+    if not within:
+        yield [node]
+        return
+    for child in replies or [max(within, key=_score)]:
+        yield from ([node, *course] for course in _courses(child, frame))
+
+
+def _predictions(nodes: list[Node], frame: str) -> list[Prediction]:
+    predictions = []
+    for course in (course for node in nodes for course in _courses(node, frame)):
+        if heard := [node for node in course if not node.move.own]:
+            chance = float(np.prod([node.chance for node in heard]))
+            predictions.append(Prediction([shown(node.move.text) for node in heard], chance))
+    return sorted(predictions, key=lambda prediction: -prediction.probability)
+
+
+def _prospect(node: Node, frame: str) -> float:
+    """What the agent would gain if `frame` went through. It names the frame that a move is for."""
+    return max(sum(each.utility for each in course) for course in _courses(node, frame))

@@ -1,180 +1,223 @@
-"""The framing loop of one encounter: hear a step, decide, and move."""
+"""The paper's choice of a frame: Boltzmann over Q, among those that are possible and desirable."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from inffra.agent.decision import Decision
-from inffra.agent.enactment import at
+import numpy as np
+
+from inffra.agent.enactment import Choice, assess
+from inffra.agent.explanation import (
+    Candidate,
+    Explanation,
+    PossibleFrame,
+    PossibleMove,
+    PossibleReply,
+    Prediction,
+)
 from inffra.agent.mind import Mind
-from inffra.agent.options import Options
-from inffra.agent.outcome import Outcome
-from inffra.agent.utility import checked_values
-from inffra.errors import LimitError
-from inffra.reasoner import Step, Term, atom
-from inffra.reasoner.reasoner import Mode, Viewpoint
-from inffra.reasoner.scenes import Scene
+from inffra.agent.state import EncounterState
+from inffra.learning import boltzmann
+from inffra.reasoner import atom
+from inffra.reasoner.moves import Path
+from inffra.reasoner.terms import shown
+
+_ROUNDING = 1e-12
+"""Saying nothing is worth 0, but a frame that ties with it goes first."""
+_INITIAL_VALUE = 1.5
+"""Of a second `then`, in units of the mean absolute reward, so that later rounds get seen."""
+_PATIENCE = 20
+"""After so many steps that worth fades, so that deadlocks break."""
+
+
+@dataclass(slots=True)
+class Appraisal:
+    """One possible frame, in the light of its best substitution."""
+
+    choices: list[Choice]
+    best: Choice
+    desirable: bool
+    open: bool
+    """Some variable of the peer's has no value, not even from a case."""
+
+    def first_steps(self) -> set[str]:
+        return {each.path.moves[0].text for choice in self.choices for each in choice.enactments}
 
 
 class Framing:
-    """One encounter, as one agent conducts it."""
+    """Frames go by their cursor's index. One that is not drawn may never be appraised."""
 
     def __init__(
-        self, mind: Mind, peer: str, learning: bool, name: str | None = None, stores: bool = True
+        self, mind: Mind, encounter: EncounterState, extras: str, wait: bool, thorough: bool
     ) -> None:
-        """To learn from a log, it may take the place of another `name`, and not store the steps."""
-        self.mind = mind
-        self._learning = learning
-        self._stores = stores
-        self.view = Viewpoint(name or mind.name, peer, mind.thorough)
-        self.scene: Scene | None = None
-        self.outcome = Outcome(mind, peer)
-        self.decision: Decision | None = None
-        self.over = False
-        self.superseded = False
-        """It had ended in silence, and the step that came next belongs to another."""
-        self._options = Options(mind, self.outcome, learning)
-        self._scenes: list[Scene] = []
+        self._mind, self._encounter = mind, encounter
+        self._view = encounter.view(extras)._replace(position=encounter.stage.position)
+        self._cursors = encounter.stage.cursors
+        self.move, self.may_pass = len(encounter.steps), encounter.may_pass
+        movers = ("self", "peer") if wait else ("self",)
+        self.offers = {
+            index: cursor.frame for index, cursor in enumerate(self._cursors) if cursor.mover in movers
+        }
+        self.state = mind.reasoner.state(self._view)
+        explores = mind.learning and mind.settings.choice == "boltzmann"
+        self.temperature = mind.options.temperature(self.state) if explores else 0.0
+        entries = (mind.options.entry(self.state, frame) for frame in self.offers.values())
+        self._entries = dict(zip(self.offers, entries, strict=True))
+        self.q = {index: entry.value if entry else 0.0 for index, entry in self._entries.items()}
+        self.chosen: int | None = None
+        self.kept = False
+        """There was no draw: the current frame was kept."""
+        self.ended: str | None = None
+        self._appraisals: dict[int, Appraisal | None] = {}
+        self._obstacles = "[]"
+        if thorough:
+            possible = [frame for index, frame in self.offers.items() if self.appraise(index)]
+            self._obstacles = mind.reasoner.obstacles(self._view, possible)
 
-    def begin(self, goal: Term | None) -> None:
-        self.scene = self.mind.reasoner.opening(self.view, goal)
+    def appraise(self, index: int) -> Appraisal | None:
+        if index not in self._appraisals:
+            paths = self._mind.reasoner.paths(self._view, index)
+            self._appraisals[index] = self._appraise(index, paths) if paths else None
+        return self._appraisals[index]
 
-    def opening(self, goal: Term | None) -> Iterator[Step]:
-        self.begin(goal)
-        yield from self.moves(fresh=True)
-
-    def answer(self, step: Step) -> Iterator[Step]:
-        """Hear the peer's step, and move if only the agent may."""
-        if step.performative != "stop" and self.hear(step):
-            if not self.over and self.scene and not self.scene.peer_turn:
-                yield from self.moves(fresh=True)
-            return
-        self.peer_left()
-        if step.performative == "stop":
-            self.view.steps.append(step)
-        elif self.scene and self.scene.complete:
-            self.superseded = True
-        else:
-            self.view.steps.append(step)
-            yield self._stop()
-        self.end()
-
-    def silence(self) -> Iterator[Step]:
-        self.peer_left()
-        yield from self.break_off()
-
-    def hear(self, step: Step, mode: Mode = "heard") -> bool:
-        """Take in a step. If it fits no frame, return False and change nothing."""
-        self._check_length()
-        mind, before = self.mind, self.scene
-        transition = mind.reasoner.step(self.view, before, step, mode)
-        if transition is None:
+    def desirable(self, index: int) -> bool:
+        """A frame that gains nothing does not open with a step that another shows to be a loss."""
+        appraisal = self.appraise(index)
+        if appraisal is None or not appraisal.desirable:
             return False
-        text, value, scene = transition
-        if mind.utility and self.view.name == mind.name:
-            value = float(checked_values(mind.utility, [(step,)], 1)[0, 0])
-        if step.sender == self.view.peer:
-            self._judge_peer(scene.reached.values())
-        elif step.receiver is not None:
-            value -= mind.settings.message_cost
-        self._advance(step, value, scene, text)
-        return True
+        if self.move or appraisal.best.expected > _ROUNDING or appraisal.open:
+            return True
+        others = filter(None, map(self.appraise, self.offers))
+        steps = appraisal.first_steps()
+        return all(each.desirable or steps.isdisjoint(each.first_steps()) for each in others)
 
-    def moves(self, fresh: bool, wait: bool = True) -> Iterator[Step]:
-        """Decide and move, up to the first point where the peer may. See `Reasoner.choice`."""
-        if not wait:
-            self.peer_left()
-        while True:
-            assert self.scene
-            appraisal = self._options.follow(self.decide(fresh, wait))
-            if appraisal is None:
-                if not self.scene.peer_turn:
-                    yield from self.break_off()
-                return
-            column = appraisal.assessment.table.columns[0]
-            if not column.own:
-                return
-            self._check_length()
-            step = column.step(appraisal.row)
-            transition = self.mind.reasoner.step(self.view, self.scene, step, "own")
-            if transition is None:  # A guard has drawn another lot, or the step would store a sum.
-                yield from self.break_off()
-                return
-            self._advance(step, at(appraisal.assessment.values[0], appraisal.row), transition[2])
-            yield step
-            if self.over or self.scene.peer_turn:
-                return
-            fresh = True
+    def worth(self) -> float | None:
+        ranked = sorted(self.offers, key=self.q.__getitem__, reverse=True)
+        best = next((self.q[index] for index in ranked if self.desirable(index)), None)
+        return None if best is None or self.may_pass and best < 0 else best
 
-    def decide(self, fresh: bool, wait: bool = True) -> Decision:
-        """Weigh up the frames, without acting on them."""
-        assert self.scene
-        steps = self.view.steps
-        choice = self.mind.reasoner.choice(self.view, self.scene, fresh)
-        may_pass = self.scene.complete or not steps
-        offers = choice.offers if wait else [offer for offer in choice.offers if offer.own]
-        self.decision = Decision(
-            self.mind,
-            self.view,
-            self.scene,
-            choice,
-            offers,
-            self.outcome.reward,
-            may_pass,
-            len(steps),
-        )
-        return self.decision
+    def draw(self, random: np.random.Generator) -> int | None:
+        """A Boltzmann choice among the desirable frames, or None for none of them."""
+        offers: list[int] = list(self.offers)
+        order: Sequence[int] = range(len(offers))
+        # Each cursor has its own draw, so it does not matter which are known to be impossible.
+        if len(self._cursors) > 1 or self.may_pass:
+            draws = random.gumbel(0.0, 1.0, len(self._cursors) + 1).tolist()
+            own = [draws[index] for index in offers] + draws[-1:]
+            order = boltzmann.ranking(self._scores(offers), self.temperature, own)
+        for place in order:
+            if place == len(offers):
+                break
+            if self.desirable(offers[place]):
+                return offers[place]
+        return None
 
-    def break_off(self) -> list[Step]:
-        """End the encounter, with `stop` unless it has not begun or may end here anyway."""
-        silent = self.scene is not None and (self.scene.complete or not self.view.steps)
-        steps = [] if silent else [self._stop()]
-        self.end()
-        return steps
-
-    def peer_left(self) -> None:
-        """The peer has stopped, or fallen silent, where it could have gone on."""
-        self._judge_peer(())
-
-    def end(self) -> None:
-        """Close the last option and store the encounter, finished or not."""
-        self.over = True
-        if self._learning and self.view.steps:
-            self._options.finish(len(self.view.steps))
-            if self._stores and self._scenes:
-                self.mind.reasoner.remember(self._scenes)
-            if self.decision:
-                self.outcome.settle()
-
-    def _stop(self) -> Step:
-        stop = Step.written(f"stop({atom(self.view.name)},{atom(self.view.peer)})")
-        self.view.steps.append(stop)
-        self.outcome.reward -= self.mind.settings.message_cost
-        return stop
-
-    def _check_length(self) -> None:
-        limit = self.mind.settings.max_steps
-        if len(self.view.steps) >= limit:
-            raise LimitError(
-                f"the encounter of {self.view.name} with {self.view.peer} went past {limit:,} "
-                f"steps. Give its loop a reason to end, or raise max_steps"
+    def explain(self) -> Explanation:
+        view, chances = self._view, self._probabilities()
+        appraisals = {index: each for index in self.offers if (each := self.appraise(index))}
+        frames = [
+            PossibleFrame(
+                self.offers[index],
+                self.q[index],
+                chances.get(index, 0.0),
+                self.desirable(index),
+                sorted(map(_candidate, each.choices), key=lambda one: -one.expected_utility),
             )
+            for index, each in appraisals.items()
+        ]
+        prefix = view.steps[: self.move]
+        reasons = self._mind.reasoner.reasons(prefix, self._obstacles)
+        stop = shown(f"stop({atom(view.peer)},{atom(view.name)})")
+        choices = [choice for each in appraisals.values() for choice in each.choices]
+        best = self.chosen is not None and appraisals[self.chosen].best.best().path.moves[0]
+        return Explanation(
+            view.name,
+            view.peer,
+            list(map(str, prefix)),
+            self.state,
+            self.temperature,
+            None if self.chosen is None else self.offers[self.chosen],
+            self.ended,
+            frames,
+            {name: why for name, why in reasons.items() if all(name != f.frame for f in frames)},
+            _moves(choices, stop),
+            shown(best.text) if best and best.own else None,
+            by_frame=True,
+        )
 
-    def _judge_peer(self, reached: Collection[str]) -> None:
-        mind = self.mind
-        if self._learning and mind.predicts and self.scene:
-            for key, evidence in self.scene.awaited.items():
-                mind.going_on.learn(evidence, self.view.peer, len(self.view.steps), key in reached)
-                if key in reached and self.scene.chained:
-                    break  # The later replies to a `then` count only where this one is not made.
+    def _probabilities(self) -> dict[int, float]:
+        if self.kept and self.chosen is not None:
+            return {self.chosen: 1.0}
+        offers = list(filter(self.desirable, self.offers))
+        if not offers:
+            return {}
+        chances = boltzmann.probabilities(self._scores(offers), self.temperature)
+        return dict(zip(offers, chances.tolist(), strict=False))
 
-    def _advance(self, step: Step, value: float, scene: Scene, heard: str | None = None) -> None:
-        if self.mind.filter and self.scene:
-            ways = self.scene.upcoming if step.sender == self.view.name else self.scene.awaited
-            self.outcome.endings = [ways[key] for key in ways if key in scene.endings]
-            self.outcome.move = len(self.view.steps)
-        self.view.steps.append(step)
-        self._scenes.append(scene)
-        self.outcome.reward += value
-        self._options.see(scene, heard)
-        self.scene = scene
-        if not (scene.own_turn or scene.peer_turn):
-            self.end()
+    def _scores(self, offers: list[int]) -> list[float]:
+        match self._mind.settings.choice:
+            case "boltzmann":
+                scores = [self.q[index] for index in offers]
+            case "greedy":
+                scores = [each.best.expected if each else 0.0 for each in map(self.appraise, offers)]
+            case "random":
+                scores = [0.0] * len(offers)
+        return [*scores, -_ROUNDING] if self.may_pass else scores
+
+    def _appraise(self, index: int, paths: Sequence[Path]) -> Appraisal:
+        mind, encounter, settings = self._mind, self._encounter, self._mind.settings
+        initial = _INITIAL_VALUE * mind.options.reward_scale if mind.learning else 0.0
+        later = mind.options.later.get(self.state, initial) * min(1.0, _PATIENCE / (self.move + 1))
+        choices = assess(mind, encounter, paths, later)
+        best = max(choices, key=lambda choice: choice.expected)
+        is_open = any(map(_is_open, paths))
+        # What is gained counts towards keeping one's word. What is lost is lost either way.
+        credit = max(encounter.reward, 0.0) if settings.desirability == "whole" else 0.0
+        # Stopping takes a message too, so one that closes the encounter is no worse for its cost.
+        first, *others = paths[0].moves
+        allowance = 0.0 if others or paths[0].chains else mind.cost(first)
+        untried = is_open and not self._entries[index]
+        desirable = credit + allowance + best.expected >= -_ROUNDING or untried or mind.blind
+        return Appraisal(choices, best, desirable, is_open)
+
+
+def _is_open(path: Path) -> bool:
+    later = (each for sequel in path.sequels for each in sequel.paths)
+    return path.status == "open" or any(map(_is_open, later))
+
+
+def _candidate(choice: Choice) -> Candidate:
+    bindings = {name: shown(value) for name, value in choice.enactments[0].path.bindings}
+    predictions = sorted(_predictions(choice), key=lambda prediction: -prediction.probability)
+    return Candidate(bindings, choice.expected, predictions)
+
+
+def _predictions(choice: Choice) -> Iterator[Prediction]:
+    """The peer's steps on each path, and each next frame that it might start."""
+    for each in choice.enactments:
+        steps = [shown(move.text) for move in each.path.moves if not move.own]
+        if steps:
+            yield Prediction(steps, each.share)
+        sequels = reversed(each.path.sequels)
+        replies = {one.start: one for one in sequels if not one.paths[0].moves[0].own}
+        for frame, _, paths in reversed(replies.values()):
+            step = f"{frame}, such as {shown(paths[0].moves[0].text)}"
+            yield Prediction([*steps, step], each.share / len(replies))
+
+
+def _moves(choices: list[Choice], stop: str) -> list[PossibleMove]:
+    """Each first step, under its best frame. The peer is taken to go on with that one."""
+    moves: dict[str, PossibleMove] = {}
+    for choice in sorted(choices, key=lambda each: -each.expected):
+        first = choice.enactments[0].path.moves[0]
+        if first.own and first.text not in moves:
+            chances: dict[str, float] = {}
+            for each in choice.enactments:
+                starts = [one.paths[0].moves[0] for one in each.path.sequels]
+                heard = [move for move in each.path.moves if not move.own][:1]
+                replies = heard or [move for move in starts if not move.own]
+                for move in replies:
+                    chances[move.text] = chances.get(move.text, 0.0) + each.share / len(replies)
+            listed = [PossibleReply(shown(text), chance) for text, chance in chances.items()]
+            listed += [PossibleReply(stop, max(0.0, 1 - sum(chances.values())))] if listed else []
+            moves[first.text] = PossibleMove(shown(first.text), choice.expected, 0.0, listed)
+    return list(moves.values())

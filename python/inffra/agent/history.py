@@ -2,30 +2,30 @@
 
 from collections.abc import Iterable, Sequence
 
-from inffra.agent.decision import Decision
-from inffra.agent.framing import Framing
-from inffra.agent.mind import Mind
+from inffra.agent.events import Events
+from inffra.agent.policy import Decision
+from inffra.agent.state import EncounterState
 from inffra.errors import MessageError
 from inffra.reasoner import Step, Term
 
 
-def decision_after(mind: Mind, peer: str, prefix: Sequence[Step], goal: Term | None) -> Decision:
+def decision_after(
+    events: Events, peer: str, prefix: Sequence[Step], goal: Term | None
+) -> Decision:
     """The decision that would follow `prefix`, in the present knowledge. Nothing is learned."""
-    framing = Framing(mind, peer, learning=False)
-    framing.view.thorough = True
-    if not prefix:
-        framing.begin(goal)
+    encounter = events.new(peer, False) if prefix else events.about_to_open(peer, goal, False)
     for number, step in enumerate(prefix, 1):
         if step.performative == "stop":
             raise MessageError(f"the encounter is over at step {number} of the prefix, {step}")
-        if not framing.hear(step, "past"):
+        if not events.take(encounter, step, "past"):
             raise MessageError(
-                f"step {number} of the prefix, {step}, fits no frame between {mind.name} and {peer}"
+                f"step {number} of the prefix, {step}, fits no frame "
+                f"between {encounter.name} and {peer}"
             )
-    return framing.decide(fresh=False)
+    return events.policy.consider(encounter)
 
 
-def learn_from(mind: Mind, conversations: Iterable[Sequence[Step]]) -> int:
+def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
     """Learn from each conversation as far as it fits the frames. Return how many did not."""
     misfits = 0
     for steps in conversations:
@@ -35,25 +35,23 @@ def learn_from(mind: Mind, conversations: Iterable[Sequence[Step]]) -> int:
             misfits += bool(steps)
             continue
         # The agent learns about each party other than itself, but stores the cases once.
-        views = [(one, other) for one, other in (parties, parties[::-1]) if other != mind.name]
-        fits = [
-            _replay(Framing(mind, peer, learning=True, name=name, stores=index == 0), steps)
-            for index, (name, peer) in enumerate(views)
-        ]
-        misfits += not all(fits)
+        views = [pair for pair in (parties, parties[::-1]) if pair[1] != events.mind.name]
+        encounters = [events.new(peer, True, name) for name, peer in views]
+        encounters[-1].stores = len(views) == 1
+        misfits += not all([_replay(events, encounter, steps) for encounter in encounters])
     return misfits
 
 
-def _replay(framing: Framing, steps: Sequence[Step]) -> bool:
+def _replay(events: Events, encounter: EncounterState, steps: Sequence[Step]) -> bool:
     for step in steps:
-        if framing.over:
+        if encounter.over:
             return step.performative == "stop"
-        if step.performative == "stop" or not framing.hear(step, "past"):
-            if step.sender == framing.view.peer:
-                framing.peer_left()
-            framing.end()
+        if step.performative == "stop" or not events.take(encounter, step, "past"):
+            if step.sender == encounter.peer:
+                events.policy.unanswered(encounter)
+            events.end(encounter)
             return step.performative == "stop"
-    if not framing.over:
-        framing.peer_left()
-        framing.end()
+    if not encounter.over:
+        events.policy.unanswered(encounter)
+        events.end(encounter)
     return True

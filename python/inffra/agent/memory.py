@@ -1,18 +1,18 @@
-"""The learners' part of a memory file. prolog/inffra/memory.pl reads it, and has the rest."""
+"""The learners' part of a memory file. prolog/inffra/io/memory.pl reads it, and has the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from inffra.agent.mind import Mind
+from inffra.agent.migration import migrate
+from inffra.agent.mind import Mind, Record
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text, write_text
-from inffra.learning.chances import Record
-from inffra.learning.regression import Context, Regression
+from inffra.learning.examples import PEER, Example, Examples
 from inffra.learning.smdp import Entry
-from inffra.reasoner import Term, atom, string
+from inffra.reasoner import atom, string
 
-_HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(1).\n"
+_HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
 
 
 def save(mind: Mind, path: PathLike) -> None:
@@ -26,63 +26,64 @@ def restore(mind: Mind, path: PathLike) -> list[str]:
     """Load the file into `mind`, and return a sentence for each thing that does not fit."""
     text = read_text(path)
     try:
-        facts, notes = mind.reasoner.restore(text)
+        facts, episodes, notes = mind.reasoner.restore(text)
     except FileError as error:
         raise FileError(f"{path}:{error}") from None
     for fact in facts:
         if fact[0] == "owner" and fact[1] != mind.name:
             raise FileError(f"{path}: this is the memory of {fact[1]}, not of {mind.name}")
         _restore(mind, fact)
+    migrate(mind, episodes)
     return notes
 
 
-def _regressions(mind: Mind) -> dict[str, Regression]:
-    return {"going_on": mind.going_on.regression, "others": mind.others.regression}
+def _text(value: object) -> str:
+    """Prolog wants a fraction before any exponent. A mapping becomes a list of pairs."""
+    match value:
+        case str():
+            return string(value)
+        case float():
+            text = repr(float(value))
+            return text if "." in text else text.replace("e", ".0e")
+        case Mapping():
+            return _text(list(value.items()))
+        case list() | tuple():
+            return f"[{','.join(map(_text, value))}]"
+    return str(value)
 
 
-def _number(value: float) -> str:
-    """A float as Prolog reads it, which wants a fraction before any exponent."""
-    text = repr(float(value))
-    return text if "." in text else text.replace("e", ".0e")
+def _fact(name: str, terms: list[str], *values: object) -> str:
+    return f"{name}({','.join([*terms, *map(_text, values)])})"
 
 
 def _facts(mind: Mind) -> Iterator[str]:
     options = mind.options
     for state, entries in options.q.items():
         for frame, entry in entries.items():
-            yield f"q({state},{atom(frame)},{_number(entry.value)},{entry.visits})"
-    yield from (f"visits({state},{count})" for state, count in options.visits.items())
-    yield from (f"later({state},{_number(value)})" for state, value in mind.later.items())
-    for (peer, state), record in mind.records.items():
-        sums = f"{_number(record.total)},{_number(record.size)}"
-        counts = f"{record.tries},{record.setbacks},{record.waited}"
-        yield f"record({atom(peer)},{state},{sums},{counts})"
-    yield f"rewards({_number(options.reward_sum)},{options.episodes})"
-    for model, regression in _regressions(mind).items():
-        yield from sorted(
-            f"weight({model},{string(key)},{_context_text(context)},{feature},"
-            f"{_number(value)},{_number(seen)})"
-            for key, context, feature, value, seen in regression.entries()
-        )
-    for key, peer, clues, went_on, asked in mind.going_on.entries():
-        counts = f"{_number(went_on)},{_number(asked)}"
-        yield f"went_on({string(key)},{atom(peer)},[{','.join(clues)}],{counts})"
+            yield _fact("q", [state, atom(frame)], entry.value, entry.visits)
+    yield from (_fact("visits", [state], count) for state, count in options.visits.items())
+    yield from (_fact("later", [state], value) for state, value in options.later.items())
+    yield _fact("rewards", [], options.reward_sum, options.episodes)
+    yield _fact("time", [], mind.records.time)
+    for peer, each in mind.records.by_peer.items():
+        moves = each.last_move, each.other_move, each.favourites
+        yield _fact("peer", [atom(peer)], each.meetings, each.stakes, each.gain, *moves)
+    for name, model in mind.models.items():
+        for question, process in model.processes.items():
+            head = [name, string(question)]
+            fit = process.noise, process.weights, process.strong
+            yield _fact("model", head, process.seen, process.due, *fit)
+            stores = [("own", examples) for examples in process.by_peer.values()]
+            for store, examples in [*stores, ("pool", process.pool)]:
+                for one in examples.items:
+                    sizes = one.stakes, one.count, one.scatter
+                    yield _fact("example", [*head, store], one.attributes, one.targets, *sizes)
     generator = mind.random.bit_generator.state["state"]
-    yield f"random_state({generator['state']},{generator['inc']})"
+    yield _fact("random_state", [], generator["state"], generator["inc"])
 
 
-def _context_text(context: Context) -> str:
-    kind, value = context
-    if kind == "all":
-        return kind
-    return f"{kind}({atom(value) if isinstance(value, str) else value})"
-
-
-def _context(text: str) -> Context:
-    term = Term(text)
-    if not term.args:
-        return "all", 0
-    return term.name, term.args[0].name if term.name == "peer" else int(term.args[0])
+def _pairs(pairs: list[list[Any]]) -> dict[str, Any]:
+    return {name: value if isinstance(value, str) else float(value) for name, value in pairs}
 
 
 def _restore(mind: Mind, fact: list[Any]) -> None:
@@ -93,17 +94,28 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
         case ["visits", state, count]:
             options.visits[state] = count
         case ["later", state, value]:
-            mind.later[state] = float(value)
-        case ["record", peer, state, *history]:
-            mind.records[peer, state] = Record(*history)
+            options.later[state] = float(value)
         case ["rewards", total, episodes]:
-            options.reward_sum, options.episodes = total, episodes
-        case ["weight", model, key, context, feature, value, seen]:
-            _regressions(mind)[model].restore(key, _context(context), feature, value, seen)
-        case ["went_on", key, peer, clues, went_on, asked]:
-            mind.going_on.restore(
-                key, peer, tuple(clues.split("\n") if clues else ()), went_on, asked
-            )
+            options.reward_sum, options.episodes = float(total), episodes
+        case ["time", time]:
+            mind.records.time = time
+        case ["peer", peer, meetings, stakes, gain, last, other, favourites]:
+            points = [point for point in favourites if point]
+            record = Record(meetings, float(stakes), float(gain), _pairs(last), _pairs(other), points)
+            mind.records.by_peer[peer] = record
+        case ["model", name, question, seen, due, noise, weights, strong]:
+            process = mind.models[name].processes[question]
+            process.seen, process.due, process.noise = seen, due, noise
+            process.weights = {name: abs(weight) for name, weight in _pairs(weights).items()}
+            process.strong = strong
+        case ["example", name, question, store, attributes, targets, *sizes]:
+            process = mind.models[name].processes[question]
+            example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
+            if store == "own":
+                peer = str(example.attributes[PEER])
+                process.by_peer.setdefault(peer, Examples()).items.append(example)
+            else:
+                process.pool.items.append(example)
         case ["random_state", state, increment]:
             generator = mind.random.bit_generator
             numbers = {"state": state % 2**128, "inc": increment % 2**128}

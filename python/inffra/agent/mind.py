@@ -1,27 +1,45 @@
 """All that lasts of an agent from one encounter to the next."""
 
-from collections import defaultdict
+from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from statistics import median_low
 
 import numpy as np
 
 from inffra.agent.settings import Settings
+from inffra.agent.state import EncounterState
 from inffra.agent.utility import Utility
 from inffra.files import PathLike
-from inffra.learning.chances import Record
+from inffra.learning.examples import MEETING, PEER, TIME, Attributes
 from inffra.learning.filters import named
-from inffra.learning.peer_models import GoingOn, OthersReward
+from inffra.learning.peer_models import Amounts, Answers, PeerModel
 from inffra.learning.smdp import OptionLearner
 from inffra.reasoner import Program
-from inffra.reasoner.reasoner import Extra, Limits, Reasoner
+from inffra.reasoner.moves import Move
+from inffra.reasoner.reasoner import Limits, Reasoner
 
-_HOPE = 1.5
-_PATIENCE = 20
+
+@dataclass(slots=True)
+class Record:
+    """What the agent knows of one peer, beside its models."""
+
+    meetings: int = 0
+    stakes: float = 0.0
+    """The largest gain or loss that has come up."""
+    gain: float = 0.0
+    """What a good encounter brings: the most that one has brought, or could have."""
+    last_move: Attributes = field(default_factory=dict)
+    other_move: Attributes = field(default_factory=dict)
+    """The latest last move that differed from that one."""
+    favourites: list[list[float]] = field(default_factory=list)
+    """The points in large ranges that it has lately chosen."""
 
 
 class Mind:
-    """The reasoner, the learners and the random state."""
+    """The reasoner, what is learned, and the random state."""
 
     def __init__(
         self,
@@ -38,40 +56,75 @@ class Mind:
         self.learning = settings.learning
         self.random = np.random.default_rng(seed)
         self.filter = named(given) if isinstance(given := settings.filter, str) else given
-        self.predicts = settings.peer_model == "learned"
-        self.going_on = GoingOn()
-        self.others = OthersReward()
-        # The learned model explores by optimism. The paper's agent has only heat to do that with.
-        self.options = (
-            OptionLearner(settings.gamma, slowest=0.1, heat=0.1)
-            if self.predicts
-            else OptionLearner(settings.gamma, heat=10)
+        limits = Limits(
+            settings.max_substitutions,
+            settings.candidates,
+            settings.max_cases,
+            settings.max_inferences,
+            settings.max_stack,
         )
-        self.later: dict[str, float] = {}
-        """For each state, the mean of max Q in the states that came two `then`s after it."""
-        self.records: dict[tuple[str, str], Record] = defaultdict(Record)
-        """By peer, and the state of the first choice in an encounter."""
-        wanted: dict[Extra, bool] = {
-            "utility": utility is None,
-            "evidence": self.predicts,
-            "outcomes": self.filter is not None,
-        }
-        self.reasoner = Reasoner(
-            Program(*files),
-            Limits(settings.max_substitutions, settings.max_inferences, settings.max_stack),
-            [extra for extra in wanted if wanted[extra]],
-            settings.cache,
-        )
+        self.reasoner = Reasoner(Program(*files), limits, settings.cache)
         self.blind = utility is None and not self.reasoner.has_utility
-        """It has no utilities, so only rewards from outside can tell what a frame is worth."""
-        # Skipping a guard that draws lots would change what the next one draws.
-        self.thorough = settings.explanations or not self.reasoner.repeatable
+        """It has no utilities, so only rewards from outside can tell what a move is worth."""
+        self.records = Records(settings.max_peers)
+        self.answers = Answers(settings, self.records.stakes)
+        self.amounts = Amounts(settings, self.records.stakes)
+        """What the ends of encounters bring."""
+        self.values = Amounts(settings, self.records.stakes, settings.x_cap)
+        """What is estimated from other estimates, and so goes out of date as those improve."""
+        self.models = {"answers": self.answers, "amounts": self.amounts, "values": self.values}
+        model = settings.peer_model
+        self.peer_model: PeerModel = self.answers if isinstance(model, str) else model
+        self.options = OptionLearner(settings.gamma, settings.max_cases)
+        """The paper's agent learns only this."""
 
-    @property
-    def hope(self) -> float:
-        """What an explorer takes the unknown to be worth: more than it usually gets."""
-        return _HOPE * self.options.reward_scale if self.learning else 0.0
+    def meet(self, encounter: EncounterState) -> None:
+        """Note who and when, and count the meeting. The stalest peer may have to be forgotten."""
+        encounter.meeting = encounter.context = self.records.attributes(encounter.peer)
+        if encounter.learning and (forgotten := self.records.meet(encounter.peer)):
+            for model in self.models.values():
+                model.forget(forgotten)
 
-    def worth_later(self, state: str, move: int) -> float:
-        """The worth of a second `then`. It fades in a long encounter, so that deadlocks break."""
-        return self.later.get(state, self.hope) * min(1.0, _PATIENCE / (move + 1))
+    def cost(self, move: Move) -> float:
+        return self.settings.message_cost if move.own and move.performative != "do" else 0.0
+
+    def is_unknown(self, move: Move) -> bool:
+        """Whether its utility depends on a value that is still open."""
+        return not move.ground if self.utility else move.utility is None
+
+    def span(self, record: Record) -> float:
+        """How much an amount that the agent knows nothing of might come to."""
+        return record.gain or record.stakes or max(1.0, 10 * self.settings.message_cost)
+
+
+class Records:
+    """The peers, the stalest first."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self.by_peer: OrderedDict[str, Record] = OrderedDict()
+        self.time = 0
+
+    def get(self, peer: str) -> Record:
+        """A stranger is expected to be like the latest few, unless only one of them is rich."""
+        if peer in self.by_peer:
+            return self.by_peer[peer]
+        latest = [Record(), *islice(reversed(self.by_peer.values()), 5)]
+        stakes = median_low(record.stakes for record in latest)
+        return Record(0, stakes, median_low(record.gain for record in latest))
+
+    def meet(self, peer: str) -> str | None:
+        self.time += 1
+        record = self.by_peer[peer] = self.get(peer)
+        record.meetings += 1
+        self.by_peer.move_to_end(peer)
+        return self.by_peer.popitem(last=False)[0] if len(self.by_peer) > self._limit else None
+
+    def stakes(self, attributes: Attributes) -> float:
+        return self.get(str(attributes[PEER])).stakes
+
+    def attributes(self, peer: str) -> dict[str, float | str]:
+        """Those of the next meeting with `peer`."""
+        record = self.get(peer)
+        last = {f"~{name}": value for name, value in record.last_move.items()}
+        return {PEER: peer, MEETING: float(record.meetings), TIME: float(self.time), **last}

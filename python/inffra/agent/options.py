@@ -1,158 +1,153 @@
-"""Frames as options: when one ends, and what it teaches (section 3.1 of the paper)."""
+"""The paper's agent. Frames are its options: when one ends, and what it teaches (section 3.1)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from enum import StrEnum
 
-from inffra.agent.decision import Appraisal, Decision, Ending
+from inffra.agent.endings import teach_others
+from inffra.agent.framing import Framing
 from inffra.agent.mind import Mind
-from inffra.agent.outcome import Outcome
-from inffra.reasoner.scenes import Offer, Scene
-from inffra.reasoner.tables import Column
+from inffra.agent.state import EncounterState, Option
+from inffra.reasoner.moves import Move, Transition
 
 _LATER_RATE = 0.1
 
 
-@dataclass(slots=True)
-class Option:
-    """A frame that is being followed."""
+class Termination(StrEnum):
+    """The paper's five reasons for an option to end."""
 
-    state: str
-    frame: str
-    start: float
-    """Its Q when it was chosen."""
-    began: int
-    """The number of steps before it."""
-    earned_before: float
-    knowledge: int
-    """The version of the knowledge in which it was chosen."""
-    trial: bool
-    """It gives the peer another chance, and so goes on although it is undesirable."""
-    plan: Sequence[Column] = ()
-    row: int = 0
-    """The frame's last steps, and the row of the most desirable substitution."""
-    left: int = 0
-    """How many of those steps are still ahead."""
-    fits: bool = True
-    ruled_out: bool = False
-
-    def ending(self, current: Offer | None, decision: Decision) -> Ending | None:
-        """Which of the paper's five reasons ends it, if any."""
-        if not self.fits:
-            return Ending.INVALID
-        if self.left <= 0:
-            return Ending.COMPLETE
-        if current is None or decision.appraise(current) is None:
-            return Ending.INADEQUATE
-        if not (self.trial or decision.desirable(current)):
-            return Ending.UNDESIRABLE
-        return Ending.RULED_OUT if self.ruled_out else None
+    COMPLETE = "it is complete"
+    INVALID = "it no longer matches the conversation"
+    INADEQUATE = "its remaining steps are no longer possible"
+    UNDESIRABLE = "it is no longer desirable"
+    RULED_OUT = "the peer ruled out its best substitution"
 
 
-class Options:
-    """The options of one encounter, one after the other."""
+def termination(option: Option, current: int | None, framing: Framing) -> Termination | None:
+    if not option.fits:
+        return Termination.INVALID
+    if not option.plan:
+        return Termination.COMPLETE
+    if current is None or framing.appraise(current) is None:
+        return Termination.INADEQUATE
+    if not framing.desirable(current):
+        return Termination.UNDESIRABLE
+    return Termination.RULED_OUT if option.ruled_out else None
 
-    def __init__(self, mind: Mind, outcome: Outcome, learning: bool) -> None:
+
+class PaperAgent:
+    """See policy.py for its methods."""
+
+    def __init__(self, mind: Mind) -> None:
         self._mind = mind
-        self._outcome = outcome
-        self._learning = learning
-        self._explores = learning and mind.predicts and mind.settings.choice == "boltzmann"
-        self._has_chosen = False
-        self._current: Option | None = None
-        self._rounds = 0
-        """How many `then`s have been passed."""
-        self._earlier: list[tuple[str, int]] = []
-        """The states of recent choices, and the round of each."""
+        wanted = {"utility": mind.utility is None, "contents": mind.filter is not None}
+        self.extras = ",".join(extra for extra in wanted if wanted[extra])
 
-    def follow(self, decision: Decision) -> Appraisal | None:
+    def begin(self, encounter: EncounterState) -> None:
+        if self._mind.filter:
+            self._mind.meet(encounter)
+
+    def consider(self, encounter: EncounterState) -> Framing:
+        return Framing(self._mind, encounter, self.extras, wait=True, thorough=True)
+
+    def decide(
+        self, encounter: EncounterState, wait: bool
+    ) -> tuple[Framing, tuple[Move, float] | None]:
+        mind = self._mind
+        # Skipping a guard that draws at random would change what the next one draws.
+        thorough = mind.settings.explanations or not mind.reasoner.repeatable
+        framing = Framing(mind, encounter, self.extras, wait, thorough)
+        framing.chosen = self._follow(encounter, framing)
+        appraisal = None if framing.chosen is None else framing.appraise(framing.chosen)
+        if not (appraisal and encounter.option):
+            return framing, None
+        best = appraisal.best.best()
+        encounter.option.plan = [move.text for move in best.path.moves]
+        first = best.path.moves[0]
+        return framing, (first, best.values[0]) if first.own else None
+
+    def see(self, encounter: EncounterState, transition: Transition, utility: float) -> None:
+        move, stage = transition
+        encounter.rounds += bool(stage.situation)
+        if (option := encounter.option) and option.plan:
+            fitting = (cursor.frame for cursor in stage.cursors if cursor.done)
+            option.fits = option.fits and option.frame in fitting
+            option.ruled_out |= move.text != option.plan.pop(0)
+        elif option:
+            option.overrun = True
+
+    def unanswered(self, encounter: EncounterState) -> None:
+        """It assumes that a peer goes on, whatever happens."""
+
+    def end(self, encounter: EncounterState) -> None:
+        """The end of an encounter is terminal."""
+        if encounter.option:
+            self._close(encounter, max(len(encounter.steps), encounter.option.began + 1), 0.0)
+        self._learn_later(encounter, 0.0)
+        if encounter.decided:
+            encounter.taught = {"raw": encounter.reward, "q": encounter.reward}
+            self._mind.options.reward_sum += abs(encounter.reward)
+            self._mind.options.episodes += 1
+
+    def amend(self, encounter: EncounterState) -> None:
+        """The update of Q is linear in the reward, so the last option can take the difference."""
+        mind, learner, taught = self._mind, self._mind.options, encounter.taught
+        reward = filtered = encounter.reward
+        learner.reward_sum = max(learner.reward_sum + abs(reward) - abs(taught["raw"]), 0.0)
+        if mind.filter and encounter.mean is not None:
+            filtered = mind.filter(reward, encounter.mean)
+            teach_others(mind, encounter)
+        if encounter.credited:
+            state, frame, slope = encounter.credited
+            if entry := learner.entry(state, frame):
+                entry.value += slope * (filtered - taught["q"])
+        taught |= {"raw": reward, "q": filtered}
+
+    def _follow(self, encounter: EncounterState, framing: Framing) -> int | None:
         """Keep the current frame for as long as possible, and otherwise choose again."""
-        if self._earlier and self._earlier[0][1] + 2 <= self._rounds:
-            self._learn_later(decision.best_q())
-        option, knowledge = self._current, decision.choice.knowledge
-        if option and option.began == decision.move and option.knowledge != knowledge:
-            option = self._current = None  # It has only waited, and there is news since.
+        mind, option = self._mind, encounter.option
+        if encounter.choices and encounter.choices[0][1] + 2 <= encounter.rounds:
+            self._learn_later(encounter, framing.worth() or 0.0)
+        if option and option.began == framing.move and option.knowledge != mind.reasoner.version:
+            option = encounter.option = None  # It has only waited, and there is news since.
         if option:
-            offer = next((each for each in decision.offers if each.frame == option.frame), None)
-            ending = option.ending(offer, decision)
-            if offer and not ending:
-                decision.certain = True
-                return self._enact(option, decision, offer)
-            if ending is Ending.COMPLETE and option.left == 0 and decision.may_pass:
+            offers = framing.offers
+            current = next((index for index in offers if offers[index] == option.frame), None)
+            reason = termination(option, current, framing)
+            if reason is None:
+                framing.kept = True
+                return current
+            if reason is Termination.COMPLETE and not option.overrun and framing.may_pass:
                 return None  # The frame that it chose ends the encounter here.
-            decision.ended = f"{option.frame} ended: {ending}"
-            self._close(decision.move, decision.best_q() if self._learning else 0.0)
-        return self._choose(decision)
-
-    def see(self, scene: Scene, heard: str | None) -> None:
-        """A step has led to `scene`. Unless it was the agent's own move, `heard` is its text."""
-        self._rounds += scene.chained
-        if option := self._current:
-            if option.left > 0:
-                option.fits = option.fits and option.frame in scene.frames
-                if heard and heard != option.plan[-option.left].text(option.row):
-                    option.ruled_out = True
-            option.left -= 1
-
-    def finish(self, steps: int) -> None:
-        """The encounter has ended after that many `steps`. Its end is terminal."""
-        if self._current:
-            self._close(max(steps, self._current.began + 1), 0.0)
-        self._learn_later(0.0)
-
-    def _choose(self, decision: Decision) -> Appraisal | None:
-        state, first = decision.choice.state, not self._has_chosen
-        self._has_chosen = True
-        offer = self._first_choice(decision) if first and self._explores else decision.draw()
-        if self._learning and (offer or decision.may_pass):
-            self._mind.options.visits[state] += 1
-        if offer is None:
-            return None
-        if self._learning:
-            self._earlier.append((state, self._rounds))
-        option = self._current = Option(
-            state,
-            offer.frame,
-            decision.q(offer),
-            decision.move,
-            self._outcome.reward,
-            decision.choice.knowledge,
-            trial=decision.certain,
-        )
-        return self._enact(option, decision, offer)
-
-    def _first_choice(self, decision: Decision) -> Offer | None:
-        """Whether to deal with the peer at all goes on its record."""
-        key = decision.view.peer, decision.choice.state
-        record = self._mind.records[key]
-        offer = decision.retry() if record.is_due() else None
-        decision.certain = offer is not None
-        offer = offer or decision.draw()
-        appraisal = decision.appraise(offer) if offer else None
-        if appraisal and appraisal.assessment.promises(appraisal.row):
-            self._outcome.record = record
-        else:
-            record.waited += 1
-        return offer
-
-    def _enact(self, option: Option, decision: Decision, offer: Offer) -> Appraisal:
-        appraisal = decision.appraise(offer)
-        assert appraisal
-        option.plan, option.row = appraisal.assessment.table.columns, appraisal.row
-        option.left = len(option.plan)
-        decision.chosen = offer
-        return appraisal
-
-    def _close(self, steps: int, best_next: float) -> None:
-        option, self._current = self._current, None
-        if option and self._learning and steps > option.began:
-            learner, reward = self._mind.options, self._outcome.reward - option.earned_before
-            slope = learner.update(
-                option.state, option.frame, option.start, reward, steps - option.began, best_next
+            framing.ended = f"{option.frame} ended: {reason}"
+            best = framing.worth() if encounter.learning else None
+            self._close(encounter, framing.move, best or 0.0)
+        index = framing.draw(mind.random)
+        if encounter.learning and (index is not None or framing.may_pass):
+            mind.options.visit(framing.state)
+        if index is not None:
+            if encounter.learning:
+                encounter.choices.append((framing.state, encounter.rounds))
+            encounter.option = Option(
+                framing.state,
+                framing.offers[index],
+                framing.q[index],
+                framing.move,
+                encounter.reward,
+                mind.reasoner.version,
             )
-            self._outcome.credit(learner.q[option.state][option.frame], slope)
+        return index
 
-    def _learn_later(self, value: float) -> None:
-        later = self._mind.later
-        while self._earlier and self._earlier[0][1] + 2 <= self._rounds:
-            state, _ = self._earlier.pop(0)
+    def _close(self, encounter: EncounterState, steps: int, best_next: float) -> None:
+        option, encounter.option = encounter.option, None
+        if option and encounter.learning and steps > option.began:
+            reward, duration = encounter.reward - option.earned_before, steps - option.began
+            slope = self._mind.options.update(
+                option.state, option.frame, option.start, reward, duration, best_next
+            )
+            encounter.credited = option.state, option.frame, slope
+
+    def _learn_later(self, encounter: EncounterState, value: float) -> None:
+        later = self._mind.options.later
+        while encounter.choices and encounter.choices[0][1] + 2 <= encounter.rounds:
+            state, _ = encounter.choices.pop(0)
             known = later.get(state, value)
             later[state] = known + _LATER_RATE * (value - known)

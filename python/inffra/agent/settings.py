@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from inffra.errors import SettingError
+from inffra.learning.constants import Constants
 from inffra.learning.filters import Filter, named
+from inffra.learning.peer_models import PeerModel
 from inffra.reasoner.engine import INFERENCES, STACK
 from inffra.reasoner.program import MAX_SUBSTITUTIONS
 from inffra.reasoner.terms import MAX_DEPTH, MAX_SIZE
-from inffra.validation import Strict
 
 MAX_STEPS = 10_000
 
@@ -24,15 +25,23 @@ def _filter(value: object) -> object:
     return value
 
 
+def _peer_model(value: object) -> object:
+    if isinstance(value, str) and value.lower() in ("learned", "paper"):
+        return value.lower()
+    if not isinstance(value, PeerModel):
+        raise ValueError("Give 'learned', 'paper', or an object with predict and learn")
+    return value
+
+
 _lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _shown = PlainSerializer(lambda value: value and str(value))
 
 
-class Settings(Strict):
+class Settings(Constants):
     """The keywords of `Agent`, which are also keys of scenario.toml and of `--set`."""
 
-    peer_model: Annotated[Literal["learned", "paper"], _lower] = Field(
-        "learned", description="Learn whether each peer goes on, or assume so as the paper does"
+    peer_model: Annotated[str | PeerModel, PlainValidator(_peer_model), _shown] = Field(
+        "learned", description="Learn what each peer will do, or assume as the paper does"
     )
     gamma: float = Field(0.99, ge=0, le=1, description="The discount for each step")
     message_cost: float = Field(0.0, ge=0, description="What sending a message costs")
@@ -43,7 +52,7 @@ class Settings(Strict):
         None, description="A reward filter, such as faf"
     )
     choice: Annotated[Literal["boltzmann", "greedy", "random"], _lower] = Field(
-        "boltzmann", description="Choose a desirable frame by Q, by expected utility, or by lot"
+        "boltzmann", description="Choose by value with exploration, greedily, or at random"
     )
     learning: bool = Field(True, description="Learn from encounters, and explore")
     explanations: bool = Field(True, description="Keep what explain() needs, at some cost in speed")
@@ -53,6 +62,9 @@ class Settings(Strict):
     max_steps: int = Field(MAX_STEPS, ge=1, description="Steps in an encounter")
     max_encounters: int = Field(
         10_000, ge=1, description="Encounters at once; beyond it, the stalest counts as silent"
+    )
+    max_cases: int = Field(
+        10_000, ge=10, description="Cases remembered, and states of the paper's agent"
     )
     max_substitutions: int = Field(
         MAX_SUBSTITUTIONS, ge=1, description="Substitutions of a frame in a decision"

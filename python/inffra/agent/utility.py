@@ -9,23 +9,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from inffra.errors import InffraError
 from inffra.reasoner import Step
-from inffra.reasoner.tables import Column
+from inffra.reasoner.moves import Move
 
 Utility = Callable[[Sequence[Sequence[Step]]], Any]
 """Takes a batch of step sequences, each from the present on, and returns a value for each step."""
 
 
 class Batch(Sequence[tuple[Step, ...]]):
-    """Step sequences of one length. For speed, a callable may read them by column instead."""
+    """Step sequences of one shape. For speed, a callable may read them by column instead."""
 
-    def __init__(self, columns: Sequence[Column], rows: int) -> None:
-        self._columns = columns
-        self.shape = rows, len(columns)
+    def __init__(self, paths: Sequence[Sequence[Move]]) -> None:
+        self._paths = paths
+        self.shape = len(paths), len(paths[0])
 
     def actions(self) -> dict[int, list[str]]:
         """The places that hold a `do`, each with its text in every sequence, or once for all."""
-        columns = enumerate(self._columns)
-        return {place: column.texts() for place, column in columns if column.pattern.is_action}
+        places = (place for place, move in enumerate(self._paths[0]) if move.performative == "do")
+        columns = {place: [path[place].text for path in self._paths] for place in places}
+        return {
+            place: texts[:1] if len(set(texts)) == 1 else texts for place, texts in columns.items()
+        }
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -38,7 +41,7 @@ class Batch(Sequence[tuple[Step, ...]]):
         row = range(len(self))[index]
         if isinstance(row, range):
             return [self[each] for each in row]
-        return tuple(column.step(row) for column in self._columns)
+        return tuple(Step.written(move.text) for move in self._paths[row])
 
 
 def rewards(values: ArrayLike, what: str) -> NDArray[np.float64]:
@@ -72,16 +75,19 @@ def checked_values(
     return values
 
 
-def column_values(utility: Utility, columns: Sequence[Column], rows: int) -> NDArray[np.float64]:
-    """The value of each step of each row. One with an open variable is left out, and worth 0."""
-    if not any(map(Column.has_open, columns)):
-        return checked_values(utility, Batch(columns, rows), len(columns))
-    kinds: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for row in range(rows):
-        kinds[tuple(j for j, column in enumerate(columns) if not column.is_open(row))].append(row)
-    values = np.zeros((rows, len(columns)))
-    for places, members in kinds.items():
-        if places:
-            batch = Batch([columns[place].taken(members) for place in places], len(members))
-            values[np.ix_(members, places)] = checked_values(utility, batch, len(places))
+def path_values(utility: Utility | None, paths: Sequence[Sequence[Move]]) -> list[list[float]]:
+    """The value of each step of each path. One with an open variable is left out, and worth 0."""
+    if utility is None:
+        return [[move.utility or 0.0 for move in path] for path in paths]
+    shapes: dict[tuple[tuple[str, bool], ...], list[int]] = defaultdict(list)
+    for index, path in enumerate(paths):
+        shapes[tuple([(move.slot, move.ground) for move in path])].append(index)
+    values = [[0.0] * len(path) for path in paths]
+    for shape, members in shapes.items():
+        if places := [place for place, (_, ground) in enumerate(shape) if ground]:
+            batch = Batch([[paths[index][place] for place in places] for index in members])
+            given = checked_values(utility, batch, len(places)).tolist()
+            for index, row in zip(members, given, strict=True):
+                for place, value in zip(places, row, strict=True):
+                    values[index][place] = value
     return values

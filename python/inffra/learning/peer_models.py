@@ -1,119 +1,116 @@
-"""What an agent expects of its peer, beyond what the stored cases say of the peer's choices."""
+"""Models of what a peer will answer, and of what a situation will bring."""
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from inffra.learning.regression import Evidence, Regression
-from inffra.learning.slots import Slots, Values, look_up
-
-OPTIMISM = 3.0
-"""Added to the regression's log-odds, so that an offer is tried before it is given up."""
-FADE = 0.8
-"""What is left of a count each time that the same conversation comes round again."""
-STEP = 1.0
-SLOWEST = 0.1
+from inffra.learning.constants import Constants
+from inffra.learning.examples import MEETING, PEER, Attributes, Example
+from inffra.learning.filters import Floats
+from inffra.learning.gaussian_process import GaussianProcess
 
 
-def _sigmoid(score: Values, offset: float) -> Values:
-    if isinstance(score, float):
-        return 0.5 + 0.5 * math.tanh(0.5 * (score + offset))
-    odds_against = np.exp(np.minimum(-offset - score, 100))
-    odds_against += 1
-    return np.reciprocal(odds_against, out=odds_against)
+class Forecast(NamedTuple):
+    """What a peer will answer to one row of attributes."""
+
+    chances: Mapping[str, float]
+    """Of the answers seen so far. What they lack of 1 is shared among the possible answers."""
+    deviation: float
+    """How unsure those chances are, as a standard deviation."""
 
 
-class GoingOn:
-    """The chance that a peer takes the step that a frame awaits from it.
+@runtime_checkable
+class PeerModel(Protocol):
+    """Whatever predicts a peer. An object with these two methods can be an agent's `peer_model`.
 
-    A logistic regression generalises to new peers and new offers. It counts as one observation
-    beside the fading counts of this very conversation with this very peer, which are exact and
-    quick to notice a change.
+    A question is text, such as "reply to my offer". Its answer is a performative or "stop", or for
+    a question about values, the text of the values that the peer chose.
     """
 
-    def __init__(self) -> None:
-        self.regression = Regression(STEP, SLOWEST)
-        self._counts = Slots()
-        """How often the peer went on, and how often it could have. For an action, the empty
-        conversation counts all of them."""
-        self._slots: dict[tuple[str, str], dict[Hashable, int]] = defaultdict(dict)
+    def predict(self, question: str, rows: Sequence[Attributes], /) -> Sequence[Forecast]:
+        """A forecast for each row. All the rows are about one peer."""
 
-    def predict(self, evidence: Evidence, peer: str, move: int, exploring: bool = True) -> Values:
-        known, counts = self._slots.get((evidence.key, peer)), self._counts
-        optimism = OPTIMISM if exploring or not self.regression.has_seen(evidence.key) else 0.0
-        kept = due = 0.0
-        if known and evidence.is_action:
-            # A refused offer says little about other offers, but a broken promise says much.
-            kept, due = counts.firsts[known.get((), 0)], counts.seconds[known.get((), 0)]
-            optimism *= 0.5 ** (due - kept)
-        prior = self.regression.score(evidence, peer, move, _sigmoid, optimism)
-        if not known:
-            return prior
-        if due:
-            prior = (kept + prior) / (due + 1)
-        if len(evidence.conversations) == 1:
-            slot = known.get(evidence.conversations[0], 0)
-            return (counts.firsts[slot] + prior) / (counts.seconds[slot] + 1)
-        stamp, rows, slots = evidence.memo.get(self, (None, None, None))
-        if stamp != (peer, len(known)):
-            slots = np.array(look_up(known, evidence.conversations))
-            rows = slots.nonzero()[0]
-            evidence.memo[self] = (peer, len(known)), rows, (slots := slots[rows])
-        chances = np.full(len(evidence.conversations), prior) if isinstance(prior, float) else prior
-        chances[rows] = (counts.first[slots] + chances[rows]) / (counts.second[slots] + 1)
-        return chances
+    def learn(self, question: str, attributes: Attributes, answer: str, /) -> None:
+        """The peer has given `answer`."""
 
-    def tried(self, evidence: Evidence, peer: str) -> list[bool]:
-        """For each candidate, whether `peer` has ever been asked to go on from it."""
-        known = self._slots.get((evidence.key, peer), {})
-        return [conversation in known for conversation in evidence.conversations]
 
-    def learn(self, evidence: Evidence, peer: str, move: int, went_on: bool) -> None:
-        error = went_on - float(self.regression.score(evidence, peer, move, _sigmoid))
-        self.regression.learn(evidence, peer, move, error, error * error)
-        conversation, counts = evidence.conversations[0], self._counts
-        for each in (conversation, ()) if conversation and evidence.is_action else (conversation,):
-            slot = self._slot(evidence.key, peer, each)
-            counts.firsts[slot] = FADE * counts.firsts[slot] + went_on
-            counts.seconds[slot] = FADE * counts.seconds[slot] + 1
+class Model:
+    """A Gaussian process for each question. `stakes` gives the size of a peer's utilities."""
 
-    def entries(self) -> Iterator[tuple[str, str, Any, float, float]]:
-        """Each pair of counts: its key, peer and conversation, times gone on, and times asked."""
-        for (key, peer), slots in self._slots.items():
-            for conversation, slot in slots.items():
-                yield key, peer, conversation, self._counts.firsts[slot], self._counts.seconds[slot]
+    def __init__(self, constants: Constants, stakes: Callable[[Attributes], float], cap: float = math.inf) -> None:
+        self.processes: dict[str, GaussianProcess] = defaultdict(lambda: GaussianProcess(constants, cap))
+        self._unknown = GaussianProcess(constants)
+        self._stakes = stakes
+        self._bonus = constants.bonus
 
-    def restore(
-        self, key: str, peer: str, conversation: tuple[str, ...], went_on: float, asked: float
+    def forget(self, peer: str) -> None:
+        for process in self.processes.values():
+            process.by_peer.pop(peer, None)
+
+    def relies_on(self, prefix: str) -> bool:
+        """Whether the evidence gives weight to any attribute whose name starts with `prefix`."""
+        return any(name.startswith(prefix) for each in self.processes.values() for name in each.strong)
+
+    def relevant(self, question: str, examples: Sequence[Example]) -> list[str]:
+        """The attributes that have some weight, by evidence or by assumption."""
+        assumed = [name for name in examples[-1].attributes if name[0] != "~"]
+        return list(dict.fromkeys([*assumed, *self.processes[question].strong]))
+
+    def examples(self, question: str, peer: str) -> list[Example]:
+        examples = self.processes.get(question, self._unknown).by_peer.get(peer)
+        return examples.items if examples else []
+
+
+class Answers(Model):
+    """The default peer model: regression on which answer was given."""
+
+    def predict(self, question: str, rows: Sequence[Attributes], /) -> list[Forecast]:
+        posterior = self.processes.get(question, self._unknown).predict(rows, self._stakes(rows[0]))
+        answers, targets = posterior.names, posterior.targets
+        chances = np.maximum(posterior.shares @ targets, 0.0).tolist()
+        return [
+            Forecast(dict(zip(answers, each, strict=True)), deviation)
+            for each, deviation in zip(chances, posterior.deviations.tolist(), strict=True)
+        ]
+
+    def learn(self, question: str, attributes: Attributes, answer: str, /) -> None:
+        self.teach(question, attributes, {answer: 1.0}, 1.0)
+
+    def teach(
+        self, question: str, attributes: Attributes, shares: Mapping[str, float], count: float
     ) -> None:
-        slot = self._slot(key, peer, conversation)
-        self._counts.first[slot], self._counts.second[slot] = went_on, asked
-
-    def _slot(self, key: str, peer: str, conversation: tuple[str, ...]) -> int:
-        slots = self._slots[key, peer]
-        if conversation not in slots:
-            slots[conversation] = self._counts.new()
-        return slots[conversation]
+        """The peer has answered `count` times, and each answer has had its share."""
+        scatter = count * max(0.0, 1 - sum(share * share for share in shares.values()))
+        example = Example(attributes, shares, self._stakes(attributes), float(count), scatter)
+        self.processes[question].learn(example, 0.5)
 
 
-class OthersReward:
-    """What the others gain from the way that an encounter ends, for agents with a filter.
+class Amounts(Model):
+    """Regression on an amount of reward. `span` is how widely it might range, at least."""
 
-    Their part is taken to be 2M - R, which is exactly the peer's reward where M is the mean of
-    the two parties.
-    """
+    def predict(
+        self, question: str, rows: Sequence[Attributes], span: float
+    ) -> tuple[Floats, Floats]:
+        """The mean for each row, and what optimism would add."""
+        posterior = self.processes.get(question, self._unknown).predict(rows, self._stakes(rows[0]))
+        meetings = float(rows[0][MEETING])
+        bonuses = np.array([self._bonus(each, meetings) for each in posterior.deviations.tolist()])
+        if not posterior.examples:
+            return np.zeros(len(rows)), span * bonuses
+        amounts = posterior.targets.sum(axis=1)
+        mean = amounts.mean()
+        span = max(span, 3 * amounts.std())
+        return mean + posterior.shares @ (amounts - mean), span * bonuses
 
-    def __init__(self) -> None:
-        self.regression = Regression(step=0.15, slowest=0.15)
+    def learn(self, question: str, attributes: Attributes, amount: float, span: float, count: float = 1) -> None:
+        process = self.processes[question]
+        known = [each.targets.get("amount", 0.0) for each in self.examples(question, str(attributes[PEER]))]
+        span = max(span, 3 * float(np.std([amount, *known]))) or 1.0
+        process.learn(Example(attributes, {"amount": float(amount)}, self._stakes(attributes), float(count)), span**2 / 4)
 
-    def predict_mean(self, evidence: Evidence, peer: str, move: int, reward: Values) -> Values:
-        """The M that would come with the agent's own `reward`."""
-        return (reward + self.regression.score(evidence, peer, move)) / 2
-
-    def learn(self, evidence: Evidence, peer: str, move: int, reward: float, mean: float) -> None:
-        error = 2 * (mean - float(self.predict_mean(evidence, peer, move, reward)))
-        # Rewards have any scale, so each update counts as one, whatever its error.
-        self.regression.learn(evidence, peer, move, error, 1.0)
+    def amend(self, question: str, attributes: Attributes, change: float) -> None:
+        """The amount that was learned for `attributes` was really greater by `change`."""
+        self.processes[question].amend(attributes, "amount", change)

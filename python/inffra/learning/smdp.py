@@ -3,6 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+_HEAT = 10
+"""The first temperature in a state, in units of the mean absolute reward."""
+
 
 def spread(gamma: float, duration: int) -> float:
     """What one unit of reward is worth when it is spread evenly over `duration` steps."""
@@ -24,13 +27,13 @@ class OptionLearner:
     """The values of options in states, and the temperature at which to choose among them."""
 
     gamma: float
-    slowest: float = 0.0
-    """The floor of the learning rate. At 0, Q converges; above, it follows a changing world."""
-    heat: float = 1.0
-    """The first temperature in a state, in units of the mean absolute reward."""
+    limit: int = 10_000
+    """The most states that it keeps. Beyond it, the stalest is forgotten."""
     q: dict[str, dict[str, Entry]] = field(default_factory=dict)
     visits: Counter[str] = field(default_factory=Counter)
     """How many choices were made in each state."""
+    later: dict[str, float] = field(default_factory=dict)
+    """For each state, the mean of max Q in the states that came two `then`s after it."""
     reward_sum: float = 0.0
     episodes: int = 0
 
@@ -46,7 +49,14 @@ class OptionLearner:
 
     def temperature(self, state: str) -> float:
         """It falls with each visit, from a start that suits the scale of the rewards."""
-        return self.heat * self.reward_scale / (1 + self.visits[state])
+        return _HEAT * self.reward_scale / (1 + self.visits[state])
+
+    def visit(self, state: str) -> None:
+        self.visits[state] = self.visits.pop(state, 0) + 1
+        if len(self.visits) > self.limit:
+            stalest = next(iter(self.visits))
+            for table in self.visits, self.q, self.later:
+                table.pop(stalest, None)
 
     def update(
         self, state: str, option: str, start: float, reward: float, duration: int, best_next: float
@@ -57,7 +67,7 @@ class OptionLearner:
         """
         entry = self.q.setdefault(state, {}).setdefault(option, Entry(start))
         entry.visits += 1
-        rate = max(self.slowest, 1 / (entry.visits + 1))
+        rate = 1 / (entry.visits + 1)
         share = spread(self.gamma, duration)
         entry.value += rate * (share * reward + self.gamma**duration * best_next - entry.value)
         return rate * share

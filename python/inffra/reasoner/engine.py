@@ -127,6 +127,11 @@ def call(handler: str, goal: str, inferences: int = INFERENCES, stack: int = STA
 
     `goal` is trusted text: users' text enters it only through `atom`, `string` or a `Term`.
     """
+    return sized_call(handler, goal, inferences, stack)[0]
+
+
+def sized_call(handler: str, goal: str, inferences: int, stack: int) -> tuple[Any, int]:
+    """As `call`, with the length of the reply's text."""
     global _engine
     with _lock:
         if _engine is None:
@@ -143,7 +148,7 @@ def call(handler: str, goal: str, inferences: int = INFERENCES, stack: int = STA
         kind, result = ast.literal_eval(text)
     if kind != "ok":
         raise _ERRORS[kind](result)
-    return result
+    return result, len(text)
 
 
 def postpone(handler: str, goal: str) -> None:

@@ -1,46 +1,41 @@
 """One agent's typed calls into Prolog, and the cache in front of them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from inffra.reasoner.engine import UNBOUNDED, call
-from inffra.reasoner.outlines import Outlines
+from inffra.reasoner.engine import UNBOUNDED, call, sized_call
+from inffra.reasoner.moves import Move, Path, Stage, Transition, read_attributes
 from inffra.reasoner.program import Program
 from inffra.reasoner.quoting import atom, string
-from inffra.reasoner.scenes import Choice, Offer, Scene
-from inffra.reasoner.tables import Table
 from inffra.reasoner.terms import Step, Term
 
 Mode = Literal["own", "heard", "past"]
-Extra = Literal["utility", "evidence", "outcomes"]
-Transition = tuple[str, float, Scene]
-"""The canonical text of a step, what it is worth, and the scene after it."""
+Answer = TypeVar("Answer")
 
-_CACHE_SIZE = 500_000
-_SCENE_SIZE = 30
-_PENDING_ENCOUNTERS = 100
+_CACHE_SIZE = 2_000_000
+"""In characters of requests and replies."""
+_PENDING_SIZE = 50_000
 
 
 @dataclass(frozen=True)
 class Limits:
     substitutions: int
+    candidates: int
+    cases: int
     inferences: int
     stack: int
 
 
-@dataclass(slots=True)
-class Viewpoint:
-    """Who reasons about an encounter with whom, and the steps so far."""
+class View(NamedTuple):
+    """Who reasons about an encounter with whom, and where it stands. See agent/view.pl."""
 
     name: str
     peer: str
-    thorough: bool
-    """Each choice comes with all its tables, and with the obstacles to the other frames."""
-    steps: list[Step] = field(default_factory=list)
-    head: str = ""
-    """The start of its Prolog text, once that has been written."""
+    extras: str
+    steps: Sequence[Step]
+    position: str
 
 
 class Reasoner:
@@ -50,81 +45,134 @@ class Reasoner:
     encounter is remembered. A program that is not repeatable (see purity.pl) is never cached.
     """
 
-    def __init__(
-        self, program: Program, limits: Limits, extras: Iterable[Extra], cache: bool
-    ) -> None:
+    def __init__(self, program: Program, limits: Limits, cache: bool) -> None:
         self.program = program
         self._limits = limits
         self._module = program.module
-        self._outlines = Outlines(self._module)
-        self._extras = list(extras)
-        traits = call("agent", f"traits({self._module})", UNBOUNDED)
+        traits = call("agent", f"prepare({self._module})", UNBOUNDED)
         self._reads_prefix = "reads_prefix" in traits
         self.has_frames = "frames" in traits
         self.has_utility = "utility" in traits
         self.repeatable = "repeatable" in traits
+        self.version = 0
+        """It goes up whenever the knowledge may have changed."""
         self._caching = cache and self.repeatable
-        self._cache: dict[tuple[object, ...], Transition] = {}
+        self._cache: dict[str, Any] = {}
         self._size = 0
-        self._knowledge = self._cases = 0
+        self._resting_on_cases: list[str] = []
         self._prefixes: Counter[tuple[str, int]] = Counter()
-        self._pending: Counter[tuple[Scene, ...]] = Counter()
+        self._cases: Counter[str] = Counter()
+        self._pending = 0
 
-    def opening(self, view: Viewpoint, goal: Term | None) -> Scene:
-        """The scene in which the agent may open an encounter."""
-        key = (view.peer, view.thorough, goal)
-        if key not in self._cache:
-            scene = self._scene(self._ask("opening", view, f"[{goal or ''}]"))
-            return self._keep(key, ("", 0.0, scene))[2]
-        return self._cache[key][2]
+    def stage(self, view: View, goal: Term | None = None) -> Stage:
+        """Where the encounter stands, with only the frames that could start with `goal`."""
+        return self._ask(self._goal("stage", view, f"[{goal or ''}]"), Stage.of)
 
-    def step(
-        self, view: Viewpoint, scene: Scene | None, step: Step, mode: Mode
-    ) -> Transition | None:
+    def step(self, view: View, step: Step, mode: Mode) -> Transition | None:
         """Take `step`, with its effects, or return None if it fits no frame."""
-        position = scene.position if scene else "opening"
-        prefix = tuple(view.steps) if self._reads_prefix else None
-        key = (view.name, view.peer, view.thorough, position, prefix, step, mode)
-        if known := self._cache.get(key):
-            return known
+        goal = self._goal("step", view, mode, str(self._limits.candidates), step)
+        if known := self._cache.get(goal):
+            return known  # type: ignore[no-any-return]
         try:
-            reply = self._ask("step", view, f"{position},{mode},{step}")
+            reply = self._call(goal)
         except BaseException:
             self._outdate()  # The step's effects may have applied.
             raise
         if not reply:
             return None
-        text, changed, utility, after = reply
+        move, label, changed, stage = reply
+        transition = Transition(Move.of(move), Stage.of(stage))
+        transition.move.label = label
         if changed:
             self._outdate()
-        transition = text, float(utility), self._scene(after)
-        self._size += len(prefix or ())
-        return transition if changed else self._keep(key, transition)
+        else:
+            self._keep(goal, transition)
+        return transition
 
-    def choice(self, view: Viewpoint, scene: Scene, fresh: bool) -> Choice:
-        """The frames to decide among. `fresh` says that `scene` has only just come."""
-        choice = scene.choice
-        if (
-            choice
-            and (self._caching or fresh)
-            and choice.knowledge == self._knowledge
-            and (choice.cases == self._cases or not choice.recalled)
-        ):
-            return choice
-        return self._choose(scene, self._ask("choice", view, scene.position))
+    def moves(self, view: View, goal: Term | None, points: Sequence[Sequence[float]] = ()) -> Move:
+        """The tree of moves, below a root with no step. Large ranges are sampled at `points`."""
+        sample = ",".join(f"[{','.join(f'{x:.17f}' for x in point)}]" for point in points)
+        arguments = f"[{goal or ''}]", str(self._limits.candidates), f"[{sample}]"
+        request = self._goal("moves", view, *arguments)
+        return _root(self._call(request)) if points else self._ask(request, _root)
 
-    def table(self, view: Viewpoint, scene: Scene, choice: Choice, offer: Offer) -> Table | None:
-        """The table of `offer`, or None if it is not possible."""
-        if not offer.seen:
-            choice.cases = self._cases
-            self._see(choice, offer, self._ask("prospect", view, f"{scene.position},{offer.index}"))
-        return offer.table
+    def face_paths(self, view: View, goal: Term | None) -> list[tuple[str, list[Move]]]:
+        """Each frame's paths from a step of the agent's, if there are many. See face_values.pl."""
+        request = self._goal("face", view, f"[{goal or ''}]", str(self._limits.candidates))
+        return self._ask(request, lambda rows: [(f, list(map(Move.of, each))) for f, each in rows])
 
-    def remember(self, scenes: Sequence[Scene]) -> None:
-        """Store an encounter that went through `scenes`. Prolog hears of it when it matters."""
-        self._pending[tuple(scenes)] += 1
-        self._cases += 1
-        if len(self._pending) > _PENDING_ENCOUNTERS or len(scenes) > _PENDING_ENCOUNTERS:
+    def own_moves(self, view: View, frames: Mapping[str, Sequence[str]]) -> list[Move]:
+        """The trees below some steps of the agent's, each given with the frames that have it."""
+        start = self._goal("chosen", view, str(self._limits.candidates))[:-1]
+        steps = {step: f"{step}-[{','.join(map(atom, frames[step]))}]" for step in frames}
+        found = {step: self._cache.get(start + step) for step in steps}
+        if missing := [step for step in steps if found[step] is None]:
+            rows = self._call(f"{start},[{','.join(map(steps.__getitem__, missing))}])")
+            for step, row in zip(missing, rows, strict=True):
+                found[step] = Move.of(*row) if row else None
+                self._keep(start + step, found[step])
+        return list(filter(None, found.values()))
+
+    def recall(self, view: View, wanted: Sequence[tuple[Sequence[Move], str, str]]) -> None:
+        """Add replies to a tree: each after a path from its root, with a performative and label."""
+        asked = ",".join(
+            f"recall([{','.join(move.text for move in path[1:])}],{atom(said)},{string(label)})"
+            for path, said, label in wanted
+        )
+        replies = self._call(self._goal("recall", view, str(self._limits.candidates), f"[{asked}]"))
+        for (path, said, label), reply in zip(wanted, replies, strict=True):
+            path[-1].recalled[said, label] = Move.of(*reply) if reply else None
+
+    def context(self, view: View) -> dict[str, float | str]:
+        """The attributes that the knowledge gives, whatever is said."""
+        goal = self._goal("context", view._replace(steps=(), position="[]"))
+        return self._ask(goal, lambda pairs: read_attributes("~", pairs))
+
+    def largest_utility(self, view: View) -> float:
+        """The most that utility/3 promises for any step of the frames, as far as it can tell."""
+        return self._ask(self._goal("largest", view._replace(steps=(), position="[]")), float)
+
+    def state(self, view: View) -> str:
+        """The state under which the paper's agent learns Q."""
+        return self._ask(self._goal("state", view), str)
+
+    def paths(self, view: View, cursor: int) -> list[Path]:
+        """Θ_poss of the frame at one cursor of the position."""
+        goal = self._goal("paths", view, str(cursor))
+        if goal in self._cache:
+            return self._cache[goal]  # type: ignore[no-any-return]
+        self._flush()
+        paths: list[Path] = self._ask(goal, lambda reply: list(map(Path.of, reply)))
+        if self._caching and not all(map(_is_certain, paths)):
+            self._resting_on_cases.append(goal)
+        return paths
+
+    def obstacles(self, view: View, possible: Sequence[str]) -> str:
+        """What stops each other frame of the position now, as text for `reasons`."""
+        frames = f"[{','.join(map(atom, possible))}]"
+        return self._ask(self._goal("obstacles", view, frames), str)
+
+    def reasons(self, prefix: Sequence[Step], obstacles: str) -> dict[str, str]:
+        """For every frame, a sentence on why it would not be possible."""
+        return dict(self._bulk(f"reasons({self._module},[{','.join(prefix)}],{obstacles})"))
+
+    def bindings(self, view: View, frame: str, steps: Sequence[str]) -> list[dict[str, str]]:
+        """The variables of `frame` that each of `steps` would give a value."""
+        goal = self._goal("bindings", view, atom(frame), f"[{','.join(steps)}]")
+        return list(map(dict, self._bulk(goal)))
+
+    def remember(self, stages: Sequence[Stage]) -> None:
+        """Store an encounter that went through `stages`. Prolog hears of it when it matters."""
+        for count, stage in enumerate(stages, 1):
+            self._prefixes.update({(each.frame, each.done): 1 for each in stage.cursors})
+            final = count == len(stages) and stage.complete
+            if final or stage.situation:
+                case = f"{stage.position},{'true' if final else 'false'}"
+                self._pending += 0 if case in self._cases else len(case)
+                self._cases[case] += 1
+        while self._resting_on_cases:
+            self._cache.pop(self._resting_on_cases.pop(), None)
+        if self._pending > _PENDING_SIZE:
             self._flush()
 
     def change(self, sign: Literal["+", "-"], facts: Sequence[str]) -> None:
@@ -146,96 +194,80 @@ class Reasoner:
         limits = self._limits
         return self.program.query(goal, limits.substitutions, limits.inferences, limits.stack)
 
-    def reasons(self, prefix: Sequence[Step], choice: Choice) -> dict[str, str]:
-        """Why each frame that `choice` does not offer is not possible."""
-        obstacles = ",".join(f"{atom(frame)}-{reason}" for frame, reason in choice.obstacles[::-1])
-        reasons = dict(self._bulk(f"reasons({self._module},[{','.join(prefix)}],[{obstacles}])"))
-        for offer in choice.offers:
-            reasons.pop(offer.frame, None)
-        return reasons
-
     def memory(self) -> list[str]:
         """The facts of a memory file that Prolog holds."""
         self._flush(counters=True)
-        facts: list[str] = self._bulk(f"save({self._module})")
+        facts: list[str] = call("memory", f"save({self._module})", UNBOUNDED, UNBOUNDED)
         return facts
 
-    def restore(self, text: str) -> tuple[list[list[Any]], list[str]]:
-        """Take in a memory file. Return its facts for the learners, and what does not fit."""
+    def restore(self, text: str) -> tuple[list[list[Any]], list[list[Any]], list[str]]:
+        """Take in a memory file. See bridge/memory.pl for the reply."""
         self._outdate()
-        facts, notes = self._bulk(f"restore({self._module},{string(text)})")
-        return facts, notes
+        goal = f"restore({self._module},{string(text)})"
+        facts, episodes, notes = call("memory", goal, UNBOUNDED, UNBOUNDED)
+        return facts, episodes, notes
+
+    def _goal(self, request: str, view: View, *arguments: str) -> str:
+        extras, prefix = view.extras, ""
+        if self._reads_prefix:
+            extras, prefix = f"prefix,{extras}".rstrip(","), ",".join(view.steps)
+        parties = f"{atom(view.name)},{atom(view.peer)}"
+        fields = f"{self._module},{parties},{self._limits.substitutions},[{extras}],[{prefix}]"
+        return f"{request}({','.join([f'view({fields})', view.position, *arguments])})"
+
+    def _ask(self, goal: str, read: Callable[[Any], Answer]) -> Answer:
+        if goal in self._cache:
+            return self._cache[goal]  # type: ignore[no-any-return]
+        reply = self._call(goal)
+        answer = read(reply)
+        self._keep(goal, answer)
+        return answer
 
     def _call(self, goal: str) -> Any:
-        return call("agent", goal, self._limits.inferences, self._limits.stack)
+        if not self.repeatable:  # The program itself may read the cases and counters.
+            self._flush(counters=True)
+        if self._size > _CACHE_SIZE:
+            self._clear()
+        reply, size = sized_call("agent", goal, self._limits.inferences, self._limits.stack)
+        self._size += len(goal) + size
+        return reply
 
     def _bulk(self, goal: str) -> Any:
         """Call our own code, whose work grows with its input and needs no limit."""
         return call("agent", goal, UNBOUNDED, UNBOUNDED)
 
-    def _ask(self, request: str, view: Viewpoint, arguments: str) -> Any:
-        if self._pending or not self.repeatable:  # The program itself may read the counters.
-            self._flush(counters=not self.repeatable)
-        if not view.head:
-            extras = ",".join([*self._extras, "everything"] if view.thorough else self._extras)
-            parties = f"{atom(view.name)},{atom(view.peer)}"
-            view.head = f"view({self._module},{parties},{self._limits.substitutions},[{extras}]"
-        prefix = ",".join(view.steps) if self._reads_prefix else ""
-        return self._call(f"{request}({view.head},[{prefix}]),{arguments})")
-
     def _flush(self, counters: bool = False) -> None:
         """Tell Prolog of the new cases. No decision rests on the `counters`, so they can wait."""
-        cases: Counter[str] = Counter()
-        for scenes, times in self._pending.items():
-            for count, scene in enumerate(scenes, 1):
-                for prefix in scene.reached:
-                    self._prefixes[prefix] += times
-                final = count == len(scenes) and scene.complete
-                if final or scene.chained:
-                    cases[f"{scene.position},{'true' if final else 'false'}"] += times
-        self._pending.clear()
         prefixes = ""
         if counters:
-            counts = self._prefixes.items()
-            prefixes = ",".join(f"prefix({atom(frame)},{done},{n})" for (frame, done), n in counts)
+            counts = [(frame, done, n) for (frame, done), n in self._prefixes.items() if done]
+            prefixes = ",".join(f"prefix({atom(frame)},{done},{n})" for frame, done, n in counts)
             self._prefixes.clear()
-        if cases or prefixes:
-            stored = ",".join(f"cases({case},{times})" for case, times in cases.items())
-            call("agent", f"remember({self._module},[{prefixes}],[{stored}])", UNBOUNDED)
+        if self._cases or prefixes:
+            cases = ",".join(f"cases({case},{times})" for case, times in self._cases.items())
+            self._cases.clear()
+            self._pending = 0
+            self._bulk(f"remember({self._module},[{prefixes}],[{cases}],{self._limits.cases})")
 
-    def _scene(self, reply: Sequence[Any]) -> Scene:
-        scene = Scene.of(reply, self._outlines)
-        if reply[-1]:
-            self._choose(scene, reply[-1])
-        return scene
-
-    def _choose(self, scene: Scene, reply: Sequence[Any]) -> Choice:
-        state, offers, obstacles = reply
-        choice = scene.choice = Choice(state, [], obstacles, self._knowledge, self._cases)
-        for index, table in offers:
-            frame, _, turn, _ = scene.cursors[index]
-            choice.offers.append(Offer(frame, index, bool(turn)))
-            if table:
-                self._see(choice, choice.offers[-1], table)
-        return choice
-
-    def _see(self, choice: Choice, offer: Offer, reply: Sequence[Any]) -> None:
-        if reply:
-            offer.table = Table.of(reply, self._outlines)
-            choice.recalled |= offer.table.recalled
-            self._size += offer.table.size()
-        offer.seen = True
-
-    def _keep(self, key: tuple[object, ...], transition: Transition) -> Transition:
-        if self._size > _CACHE_SIZE:
-            self._cache.clear()
-            self._size = 0
+    def _keep(self, goal: str, answer: object) -> None:
         if self._caching:
-            self._cache[key] = transition
-            self._size += _SCENE_SIZE + len(transition[2].position) // 100
-        return transition
+            self._cache[goal] = answer
 
     def _outdate(self) -> None:
-        self._knowledge += 1
+        self.version += 1
+        self._clear()
+
+    def _clear(self) -> None:
         self._cache.clear()
+        self._resting_on_cases.clear()
         self._size = 0
+
+
+def _root(reply: Sequence[Any]) -> Move:
+    return Move.root([Move.of(*each) for each in reply])
+
+
+def _is_certain(path: Path) -> bool:
+    """No stored case has had a say in it."""
+    later = (each for sequel in path.sequels for each in sequel.paths)
+    return path.status == "closed" and isinstance(path.sigma, int) and all(map(_is_certain, later))

@@ -105,6 +105,6 @@ _short_term = lru_cache(maxsize=4096)(_term)
 
 @lru_cache(maxsize=4096)
 def shown(canonical: str) -> str:
-    """The canonical text of a table as people read it, with operators."""
+    """The canonical text of a move as people read it, with operators."""
     text: str = call("terms", f"shown({string(canonical)})")
     return text

@@ -3,11 +3,11 @@
             called/3,                   % +Module, @Goal, -Called
             calls_part_of/3,            % +Module, @Goal, @Data
             defined/2,                  % +Module, +Goal
-            own_predicate/2,            % +Module, -Head
             resembles/2                 % +Typed, +Name
           ]).
 :- use_module(library(lists)).
 :- use_module(library(occurs), [contains_var/2]).
+:- use_module('../../language/declarations').
 
 /** <module> What a goal calls, found without running it
 */
@@ -87,16 +87,6 @@ calls_part_of(Module, Goal, Data) :-
 
 defined(Module, Goal) :-
     predicate_property(Module:Goal, defined).
-
-%!  own_predicate(+Module, -Head) is nondet.
-%
-%   The user's files define Head.
-
-own_predicate(Module, Head) :-
-    current_predicate(Module:Name/Arity),
-    \+ sub_atom(Name, 0, _, _, $),
-    functor(Head, Name, Arity),
-    predicate_property(Module:Head, implementation_module(Module)).
 
 %!  resembles(+Typed, +Name) is semidet.
 %

@@ -1,4 +1,4 @@
-:- module(inffra_moves,
+:- module(inffra_move_warnings,
           [ move_warning/3              % +Module, -Source, -Fault
           ]).
 :- use_module(library(lists)).

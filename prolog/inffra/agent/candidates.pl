@@ -1,0 +1,136 @@
+:- module(inffra_candidates,
+          [ candidate/4,                % +View, +Outlook, +Cursor, ?Step
+            candidates/6,               % +View, +Outlook, +Cursors, +Sample, -Steps, -Whole
+            some_candidates/7,          % +View, +Outlook, +Cursors, +Most, +Width, -Steps, -Whole
+            settled/1                   % @Term
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
+:- use_module('../language/frames').
+:- use_module('../reasoning/possible').
+:- use_module('../reasoning/ranges').
+:- use_module(view).
+
+/** <module> The values that the next step could take
+*/
+
+%!  candidate(+View, +Outlook, +Cursor, ?Step) is nondet.
+%
+%   Step is the one after Cursor, with values from its guards.  What those leave unbound, the rest
+%   of the frame may supply.
+
+candidate(View, Outlook, Cursor, Step) :-
+    view_module(View, Module),
+    view_self(View, Self),
+    Cursor = at(Frame, _, Variables),
+    frame_next(Module, Cursor, Guards, step(Step), _),
+    once(frame_substitution(Module, Frame, Variables, Open)),
+    (   Guards == []
+    ->  true
+    ;   in_frame(Frame, possible(Guards, Module, Self, Open, Outlook, _))
+    ),
+    (   settled(Step)
+    ->  true
+    ;   frame_postfix(Module, Cursor, Items),
+        append(Guards, Rest, Items),
+        in_frame(Frame, possible(Rest, Module, Self, Open, Outlook, _))
+    ).
+
+%!  settled(@Term) is semidet.
+%
+%   Nothing in Term is left to choose.  A frozen variable stands for what the peer has chosen.
+
+settled(Term) :-
+    term_variables(Term, Variables),
+    maplist(attvar, Variables).
+
+%!  candidates(+View, +Outlook, +Cursors:list, +Sample, -Steps:list, -Whole:boolean) is det.
+%
+%   Steps holds `Step-Sources`, in standard order, for the candidates of Cursors.  Sources holds
+%   `Frame-Point` for each frame that gives Step, where Point is `[]` unless a range was sampled.
+%   Sample is `sample(Most, Points)`: ranges with more than Most combinations of values are sampled
+%   at Points, and then Steps is not Whole.  Points is a list, or a number of evenly spread ones, or
+%   `[]` for a quarter of Most.
+
+candidates(View, Outlook, Cursors, Sample, Steps, Whole) :-
+    foldl(add_candidates(View, Outlook, Sample), Cursors, Found, []),
+    (   memberchk(_-(_-[_|_]), Found)
+    ->  Whole = false
+    ;   Whole = true
+    ),
+    keysort(Found, Sorted),
+    group_variants(Sorted, Steps).
+
+add_candidates(View, _, _, Cursor, [Step-(Frame-[])|Found], Found) :-
+    view_module(View, Module),
+    frame_next(Module, Cursor, [], step(Step), _),
+    settled(Step),
+    !,
+    Cursor = at(Frame, _, _).
+add_candidates(View, Outlook, sample(Most, Points), Cursor, Found0, Found) :-
+    Cursor = at(Frame, _, _),
+    Goal = candidate(View, Outlook, Cursor, Step),
+    Each = Step-(Frame-Point),
+    (   catch(in_frame(Frame, within_limit(View, Step-(Frame-[]), with_ranges(all(Most), Goal, _),
+                                           List)),
+              large_range, fail)
+    ->  true
+    ;   Sampled = ( point(Points, Most, Point), with_ranges(at(Point), Goal, _) ),
+        in_frame(Frame, within_limit(View, Each, Sampled, List)),
+        List \== []
+    ->  true
+    ;   % The other goals leave so little of the range that no point has hit it.
+        Any is 2**200,
+        findall(Each, limit(1, with_ranges(all(Any), Goal, Point)), List)
+    ),
+    append(List, Found, Found0).
+
+%!  some_candidates(+View, +Outlook, +Cursors, +Most, +Width:integer, -Steps, -Whole) is det.
+%
+%   As candidates/6, with at most Width steps, evenly spaced from the first to the last.  A range
+%   without end leaves its variable unbound.
+
+some_candidates(View, Outlook, Cursors, Most, Width, Steps, Whole) :-
+    catch(candidates(View, Outlook, Cursors, sample(Most, Width), All, Unsampled),
+          error(inffra(in_frame(_, error(inffra(endless_range(_)), _))), _),
+          ( findall(Step-[], next_step(View, Cursors, _, _, Step), All), Unsampled = false )),
+    length(All, Length),
+    (   Length =< Width
+    ->  Steps-Whole = All-Unsampled
+    ;   Whole = false,
+        Array =.. [steps|All],
+        findall(Member,
+                ( between(1, Width, Rank),
+                  Index is 1 + (Rank - 1) * (Length - 1) // (Width - 1),
+                  arg(Index, Array, Member)
+                ),
+                Steps)
+    ).
+
+%   The first coordinates are evenly spaced, and the others follow by irrational strides.
+
+point([First|Others], _, Point) :-
+    !,
+    member(Point, [First|Others]).
+point(Points, Most, [X, Y, Z]) :-
+    ( Points == [] -> Last is Most // 4 - 1 ; Last is Points - 1 ),
+    between(0, Last, Index),
+    X is Index / float(Last),
+    Y is float_fractional_part(Index * 0.618034),
+    Z is float_fractional_part(Index * 0.414214).
+
+group_variants([], []).
+group_variants([Step-Source|Pairs0], [Step-[Source|Sources]|Groups]) :-
+    same_step(Pairs0, Step, Sources, Pairs),
+    group_variants(Pairs, Groups).
+
+same_step(Pairs0, Step, Sources0, Pairs) :-
+    (   Pairs0 = [Next-Source|Rest],
+        Next =@= Step
+    ->  Sources0 = [Source|Sources],
+        same_step(Rest, Step, Sources, Pairs)
+    ;   Sources0 = [],
+        Pairs = Pairs0
+    ).

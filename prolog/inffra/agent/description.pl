@@ -1,0 +1,89 @@
+:- module(inffra_description,
+          [ describe/6,                 % +View, +Step, +Label, +Utility, +Hints, -Description
+            has_known_utility/1,        % +Description
+            situation_name/2,           % +Situation, -Name
+            supposed_utility/4,         % +View, +Outlook, +Step, -Utility
+            largest_utility/2           % +View, -Utility
+          ]).
+:- use_module(library(lists)).
+:- use_module(library(solution_sequences)).
+:- use_module('../language/frames').
+:- use_module('../reasoning/knowledge').
+:- use_module('../reasoning/matching').
+:- use_module(attributes).
+:- use_module(view).
+:- set_prolog_flag(optimise, true).
+
+/** <module> What Python is told of one step
+*/
+
+%!  describe(+View, +Step, +Label, +Utility, +Hints:list, -Description:list) is det.
+%
+%   `Move.of`, in python/inffra/reasoner/moves.py, reads Description.
+
+describe(View, Step, Label, Utility, Hints,
+         [Utility, Text, Performative, Own, Ground, Attributes, Hints]) :-
+    format(string(Text), "~k", [Step]),
+    functor(Step, Name, _),
+    atom_string(Name, Performative),
+    ( step_mover(View, Step, self) -> Own = 1 ; Own = 0 ),
+    ( ground(Step) -> Ground = 1 ; Ground = 0 ),
+    step_attributes(View, Label, Attributes).
+
+%!  has_known_utility(+Description:list) is semidet.
+
+has_known_utility([Utility|_]) :-
+    number(Utility).
+
+%!  situation_name(+Situation, -Name:string) is det.
+
+situation_name(Situation, Name) :-
+    functor(Situation, Functor, _),
+    format(string(Name), "~w", [Functor]).
+
+%!  supposed_utility(+View, +Outlook, +Step, -Utility) is det.
+%
+%   Utility is a number, or "unknown" if it would take an open value of Step to compute it.
+
+supposed_utility(View, Outlook, Step, Utility) :-
+    view_module(View, Module),
+    view_self(View, Self),
+    (   \+ view_wants(View, utility)
+    ->  Utility = 0
+    ;   functor(Step, Performative, Arity),
+        functor(Shape, Performative, Arity),
+        \+ clause(Module:utility(_, Shape, _), _)
+    ->  Utility = 0
+    ;   outlook_effects(Outlook, Effects),
+        Goal = supposing(Module, Effects, step_utility(Module, Self, Step, Value)),
+        (   ground(Step)
+        ->  call(Goal),
+            Utility = Value
+        ;   if_sound(( Goal, ( Value =\= 0 ; \+ clause(Module:utility(Self, Step, _), _) ) ))
+        ->  Utility = Value
+        ;   Utility = "unknown"
+        )
+    ).
+
+%!  largest_utility(+View, -Utility:number) is det.
+%
+%   Utility is the most that a step of any frame is worth, of those that need no values to tell.
+
+largest_utility(View, Largest) :-
+    view_module(View, Module),
+    view_self(View, Self),
+    view_peer(View, Peer),
+    findall(Utility,
+            ( frame_steps(Module, Frame, Variables, Steps),
+              seated(Module, Self, Peer, at(Frame, 0, Variables)),
+              member(Step, Steps),
+              call_with_inference_limit(
+                  findall(Value, limit(20, if_sound(Module:utility(Self, Step, Value))), Values),
+                  10 000, Result),
+              Result \== inference_limit_exceeded,
+              member(Utility, Values),
+              number(Utility),
+              abs(Utility) < 1e100
+            ),
+            Utilities),
+    max_list([0|Utilities], Largest).

@@ -1,0 +1,96 @@
+:- module(inffra_events,
+          [ take_step/6,                % +View, +Given, +Mode, +Sample, +Step, -Transition
+            position_stage/3            % +View, +Position, -Stage
+          ]).
+:- use_module(library(lists)).
+:- use_module('../reasoning/knowledge').
+:- use_module('../reasoning/sums').
+:- use_module(attributes).
+:- use_module(description).
+:- use_module(moves).
+:- use_module(view).
+
+/** <module> A step that is really taken
+
+Prolog keeps no state about encounters.  Python hands back the position with the next step.
+The replies are the fields of `Transition` and `Stage`, in python/inffra/reasoner/moves.py.
+*/
+
+%!  take_step(+View, +Given, +Mode, +Sample, +Step, -Transition:list) is det.
+%
+%   Take Step at the position Given (see view_position/3).  Transition is `[]` if it fits no frame,
+%   and then nothing changes.  Mode is one of:
+%
+%     - `own`: the agent takes Step, and its effects apply.
+%     - `heard`: so does the peer.  A step whose content would be computed (see sums.pl) fits none.
+%     - `past`: Step was taken some other time, so guards and effects are left alone.
+
+take_step(View, Given, Mode, Sample, Step, Transition) :-
+    view_module(View, Module),
+    view_position(View, Given, Position),
+    (   \+ ( Mode \== own,
+             would_compute(Step, Masked, look_past(View, Position, Mode, Sample, Masked))
+           ),
+        \+ would_store_sum(Module, Step),
+        transition(View, Position, Mode, Step, _, Found)
+    ->  Transition = Found
+    ;   Transition = []
+    ).
+
+look_past(View0, Position0, Mode, Sample, Step) :-
+    transition(View0, Position0, Mode, Step, Position, _),
+    view_extended(View0, Step, View),
+    moves(View, Position, [], Sample, _).
+
+transition(View, Position0, Mode, Step, Position, [Move, Choice, Changed, Stage]) :-
+    view_module(View, Module),
+    view_self(View, Self),
+    ( Mode == past -> Judge = hindsight ; Judge = agent(Self, []) ),
+    view_follow(View, Judge, Position0, Step, Position),
+    (   view_wants(View, utility)
+    ->  step_utility(Module, Self, Step, Utility)
+    ;   Utility = 0
+    ),
+    step_label(View, Position0, Step, Label),
+    describe(View, Step, Label, Utility, Hints, Move),
+    (   Mode \== past,
+        Step = do(Agent, Action)
+    ->  perform(Module, Agent, Action, Changed)
+    ;   Changed = 0
+    ),
+    position_turn(View, Position, Turn),
+    step_hints(View, Step, Turn, [], Hints),
+    (   view_wants(View, attributes),
+        had_choice(View, Position0, Step),
+        \+ holds_sum(Label)
+    ->  format(string(Choice), "~k", [Label])
+    ;   Choice = ""
+    ),
+    position_stage(View, Position, Stage).
+
+%   The peer could have said something else with the same performative.
+
+had_choice(View, Position, Step) :-
+    functor(Step, Performative, _),
+    \+ \+ ( next_step(View, Position, peer, _, Pattern),
+            functor(Pattern, Performative, _),
+            Pattern \== Step
+          ).
+
+%!  position_stage(+View, +Position:list, -Stage:list) is det.
+
+position_stage(View, Position, [Text, Cursors, Complete, Situation]) :-
+    format(string(Text), "~k", [Position]),
+    findall([Name, Done, Mover],
+            ( member(Cursor, Position),
+              Cursor = at(Frame, Done, _),
+              atom_string(Frame, Name),
+              ( next_step(View, [Cursor], Who, _, _) -> atom_string(Who, Mover) ; Mover = "" )
+            ),
+            Cursors),
+    position_turn(View, Position, Turn),
+    turn_complete(Turn, Complete),
+    (   turn_situations(Turn, [Reached|_])
+    ->  situation_name(Reached, Situation)
+    ;   Situation = ""
+    ).

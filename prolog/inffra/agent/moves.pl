@@ -1,0 +1,307 @@
+:- module(inffra_moves,
+          [ moves/5,                    % +View, +Position, +Goals, +Sample, -Moves
+            own_move/5,                 % +View, +Position, +Sample, +Candidate, -Move
+            recalled_move/7,            % +View, +Position, +Sample, +Path, +Said, +Label, -Move
+            move_row/2                  % +Move, -Row
+          ]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module(library(record)).
+:- use_module(library(solution_sequences)).
+:- use_module('../language/frames').
+:- use_module('../language/steps').
+:- use_module('../reasoning/knowledge').
+:- use_module(attributes).
+:- use_module(candidates).
+:- use_module(description).
+:- use_module(view).
+:- set_prolog_flag(optimise, true).
+
+/** <module> The tree of moves
+
+A move is one step, and who chooses it.  The frames that still fit a conversation form a tree of
+moves, in which `then` is an ordinary edge.  Its complete paths are Theta_poss (see possible.pl).
+
+Three things keep the tree small.  It is _cut_ where the agent would choose again in a loop.  Below
+the first move, only a sample of the values is followed.  And where the peer has a choice of values,
+one move leaves them _open_, as frozen variables that make a goal wait.  That move tells what the
+agent can know in advance, and whether the values matter at all.
+
+The fields of a move are those of `Move`, in python/inffra/reasoner/moves.py.
+*/
+
+:- record move(description, kind, label="", point=[], frames, complete=0, cut="", children=[]).
+
+%   A node of the tree.  Its course is how it was reached: Paths is the product of the numbers of
+%   alternatives on the way, and Situations are those passed.  Values is `given` until the peer has
+%   had a choice of values, and then `chosen` or `open`.
+
+:- record node(view, position, outlook, course).
+:- record course(most, paths, situations, values).
+
+%!  moves(+View, +Position:list, +Goals:list, +Sample, -Moves:list) is det.
+%
+%   Moves are the possible next steps of either party, each with all that may follow it.  Goals is
+%   `[]`, or `[Content]` of the agent's step.  Sample is as for candidates/6.
+
+moves(View, Position, Goals, Sample, Moves) :-
+    root(View, Position, Sample, Node),
+    node_outlook(Node, Now),
+    findall(Cursor,
+            ( next_step(View, Position, self, Cursor, Step), maplist(step_content(Step), Goals) ),
+            Cursors),
+    candidates(View, Now, Cursors, Sample, Candidates, _),
+    own_moves(Candidates, Node, Moves, Replies),
+    position_turn(View, Position, Turn),
+    replies(Turn, Node, Replies).
+
+root(View, Position, sample(Most, _), node(View, Position, Now, Course)) :-
+    present(Now),
+    position_turn(View, Position, Turn),
+    turn_situations(Turn, Situations),
+    Course = course(Most, 1, Situations, given).
+
+%!  own_move(+View, +Position:list, +Sample, +Candidate:pair, -Move) is semidet.
+%
+%   Move is one of the agent's, where Candidate is `Step-Frames` for the frames that give Step.
+
+own_move(View, Position, Sample, Step-Frames, Move) :-
+    root(View, Position, Sample, Root),
+    findall(Frame-[], member(Frame, Frames), Sources),
+    branched(8, Root, Node),
+    move(Node, Step, "own", Sources, Move).
+
+%!  recalled_move(+View, +Position, +Sample, +Path:list, +Said:atom, +Label, -Move) is nondet.
+%
+%   Move is the peer's reply to the steps of Path, with the performative Said and the values that
+%   Label recalls.
+
+recalled_move(View, Position, Sample, Path, Said, Label, Move) :-
+    root(View, Position, Sample, Root),
+    foldl(advance, Path, Root, node(Later, There, Outlook, course(Most, _, Situations, _))),
+    label_step(View, Said, Label, Step),
+    findall(Step, limit(1, ( next_step(View, There, peer, _, Step), ground(Step) )), [Step]),
+    Node = node(Later, There, Outlook, course(Most, Most, Situations, chosen)),
+    if_sound(move(Node, Step, "valued", [], Move)).
+
+%!  move_row(+Move, -Row:list) is det.
+
+move_row(move(Description, Kind, Label, Point, Frames, Complete, Cut, Children),
+         [Description, Kind, Label, Point, Names, Complete, Cut, Rows]) :-
+    maplist(atom_string, Frames, Names),
+    maplist(move_row, Children, Rows).
+
+		 /*******************************
+		 *          ALTERNATIVES        *
+		 *******************************/
+
+children(Turn, Node, Moves) :-
+    turn_own(Turn, Own),
+    (   Own == []
+    ->  Moves = Replies
+    ;   pairs_keys(Own, Cursors),
+        alternatives(Cursors, 4, Node, Candidates, _),
+        own_moves(Candidates, Node, Moves, Replies)
+    ),
+    replies(Turn, Node, Replies).
+
+own_moves(Candidates, Node0, Moves0, Moves) :-
+    include(settled_step, Candidates, Steps),
+    length(Steps, Count),
+    branched(Count, Node0, Node),
+    findall(Move, ( member(Step-Sources, Steps), move(Node, Step, "own", Sources, Move) ),
+            Moves0, Moves).
+
+settled_step(Step-_) :-
+    settled(Step).
+
+replies(Turn, Node, Moves) :-
+    turn_peers(Turn, Peers),
+    (   Peers == []
+    ->  Moves = []
+    ;   map_list_to_pairs(performative, Peers, Keyed),
+        keysort(Keyed, Sorted),
+        group_pairs_by_key(Sorted, Groups),
+        findall(Move, ( member(_-Group, Groups), reply(Group, Node, Move) ), Moves)
+    ).
+
+performative(_-Step, Performative) :-
+    functor(Step, Performative, _).
+
+%   The replies with one performative.  Their values are listed only if they make a difference.
+
+reply([_-Step|Others], Node, Move) :-
+    settled(Step),
+    alike(Others, Step),
+    !,
+    move(Node, Step, "reply", [], Move).
+reply(Group, Node, Move) :-
+    Node = node(View, _, Outlook, Course),
+    pairs_keys(Group, Cursors),
+    findall(Open, once(open_move(Group, Node, Open)), Opens),
+    (   Opens = [Open],
+        (   course_values(Course, open)
+        ;   Group = [_-Pattern|Others], alike(Others, Pattern), indifferent(Open)
+        )
+    ->  \+ \+ ( member(Cursor, Cursors), candidate(View, Outlook, Cursor, _) ),
+        set_kind_of_move("reply", Open, Move)
+    ;   alternatives(Cursors, 16, Node, Candidates, Whole),
+        partition(settled_step, Candidates, Steps, Unbounded),
+        (   Steps-Unbounded-Whole = [Step-_]-[]-true
+        ->  move(Node, Step, "reply", [], Move)
+        ;   Candidates \== [],
+            member(Open, Opens),
+            ( Unbounded == [] -> set_kind_of_move("any", Open, Move) ; Move = Open )
+        ;   length(Steps, Count),
+            branched(Count, Node, Branched),
+            with_values(chosen, Branched, Chosen),
+            member(Step-_, Steps),
+            move(Chosen, Step, "valued", [], Move)
+        )
+    ).
+
+alike(Pairs, Step) :-
+    \+ ( member(_-Other, Pairs), Other \=@= Step ).
+
+indifferent(Move) :-
+    move_children(Move, []),
+    move_description(Move, Description),
+    has_known_utility(Description).
+
+open_move(Group, Node0, Move) :-
+    member(_-Pattern, Group),
+    \+ settled(Pattern),
+    findall(Cursor, ( member(Cursor-Other, Group), subsumes_term(Other, Pattern) ), Position),
+    copy_term(Pattern, Step),
+    term_variables(Step, Variables),
+    maplist(leave_open, Variables),
+    set_position_of_node(Position, Node0, Node1),
+    with_values(open, Node1, Node),
+    move(Node, Step, "unknown", [], Move).
+
+leave_open(Variable) :-
+    freeze(Variable, throw(error(instantiation_error, _))).
+
+%   Some of the candidates: the fewer, the more paths lead here, and at most one Share of Most.
+%   The peer's can be fewer, since those that it tends to choose are recalled besides.
+
+alternatives(Cursors, Share, node(View, _, Outlook, course(Most, Paths, _, _)), Steps, Whole) :-
+    Width is max(2, min(Most // 4 // Paths, Most // Share)),
+    some_candidates(View, Outlook, Cursors, Most, Width, Steps, Whole).
+
+branched(Count, node(View, Position, Outlook, course(Most, Paths0, Situations, Values)),
+         node(View, Position, Outlook, course(Most, Paths, Situations, Values))) :-
+    Paths is Paths0 * Count.
+
+with_values(Values, Node0, Node) :-
+    node_course(Node0, Course0),
+    (   course_values(Course0, open)
+    ->  Node = Node0
+    ;   set_values_of_course(Values, Course0, Course),
+        set_course_of_node(Course, Node0, Node)
+    ).
+
+		 /*******************************
+		 *            ONE MOVE          *
+		 *******************************/
+
+%   Fails unless some frame can be completed through Step: one of Sources, if there are any.  What
+%   would take an open value to work out is left as a leaf.
+
+move(Node, Step, Kind, Sources, Move) :-
+    Node = node(View, Position, _, course(_, _, _, Values)),
+    (   Values \== open
+    ->  move_(Node, Step, Kind, Sources, Move)
+    ;   if_sound(( move_(Node, Step, Kind, Sources, Found) -> true ; Found = none ))
+    ->  Found \== none,
+        Move = Found
+    ;   describe(View, Step, _, "unknown", [], Description),
+        findall(Frame, member(at(Frame, _, _), Position), Frames),
+        make_move([description(Description), kind(Kind), frames(Frames)], Move)
+    ).
+
+move_(Node0, Step, Kind, Sources, move(Description, Kind, Text, Point, Frames, Complete, Cut, Moves)) :-
+    Node0 = node(View, Position0, Outlook0, _),
+    advance(Step, Node0, Node),
+    Node = node(_, Position, Outlook, _),
+    position_turn(View, Position, Turn),
+    (   turn_situations(Turn, [Situation|_])
+    ->  past_then(Situation, Kind, Turn, Node, Cut, Moves)
+    ;   Cut = "",
+        children(Turn, Node, Moves)
+    ),
+    possible_frames(Position, Turn, Moves, Possible),
+    sourced(Sources, Possible, Frames, Point),
+    turn_complete(Turn, Complete),
+    supposed_utility(View, Outlook0, Step, Utility),
+    step_label(View, Position0, Step, Label),
+    outlook_effects(Outlook, Effects),
+    step_hints(View, Step, Turn, Effects, Hints),
+    describe(View, Step, Label, Utility, Hints, Description),
+    ( Kind == "valued" -> format(string(Text), "~k", [Label]) ; Text = "" ).
+
+advance(Step, node(View0, Position0, Outlook0, Course), node(View, Position, Outlook, Course)) :-
+    view_module(View0, Module),
+    view_self(View0, Self),
+    (   Step = do(Agent, Action)
+    ->  once(execute(Agent, Action, Module, Step, Outlook0, Outlook))
+    ;   Outlook = Outlook0
+    ),
+    outlook_effects(Outlook0, Effects),
+    view_follow(View0, agent(Self, Effects), Position0, Step, Position),
+    view_extended(View0, Step, View).
+
+%   Those that end here, and those that go on through one of Moves.
+
+possible_frames(Position, Turn, Moves, Frames) :-
+    turn_ended(Turn, Ended),
+    (   Moves == []
+    ->  sort(Ended, Frames)
+    ;   findall(Frame,
+                ( member(at(Frame, Done, _), Position),
+                  Done > 0,
+                  once(( member(Move, Moves), move_frames(Move, Later), memberchk(Frame, Later) ))
+                ),
+                All, Ended),
+        sort(All, Frames)
+    ).
+
+sourced([], [Frame|Frames], [Frame|Frames], []).
+sourced([Frame-Point|Sources], Possible, Frames, Point) :-
+    pairs_keys(Sources, Others),
+    intersection(Possible, [Frame|Others], Frames),
+    Frames \== [].
+
+		 /*******************************
+		 *          PAST A THEN         *
+		 *******************************/
+
+%   Cut names the situation if the tree ends here, and a learned value takes over.
+
+past_then(Situation, Kind, Turn, Node0, Cut, Moves) :-
+    Node0 = node(View, Position, Outlook, course(Most, Paths, Situations, Values)),
+    view_module(View, Module),
+    (   (   Kind == "own",
+            turn_own(Turn, [])
+        ;   Paths < Most * Most,
+            \+ ( member(at(Frame, 0, _), Position), frame_loops(Module, Frame) )
+        ;   forced(Situation, Turn, Node0)
+        )
+    ->  Cut = "",
+        Doubled is 2 * Paths,
+        Course = course(Most, Doubled, [Situation|Situations], Values),
+        children(Turn, node(View, Position, Outlook, Course), Moves)
+    ;   situation_name(Situation, Cut),
+        Moves = []
+    ).
+
+%   The agent has no choice, in a loop that is getting somewhere, such as paying by instalments.
+
+forced(Situation, Turn, node(View, _, Outlook, course(Most, _, Situations, given))) :-
+    turn_peers(Turn, []),
+    \+ ( member(Earlier, Situations), Earlier =@= Situation ),
+    length(Situations, Rounds),
+    Rounds < Most // 2,
+    turn_own(Turn, Own),
+    findall(Step, limit(2, ( member(Cursor-_, Own), candidate(View, Outlook, Cursor, Step) )), [_]).

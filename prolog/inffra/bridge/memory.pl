@@ -1,0 +1,74 @@
+:- module(inffra_bridge_memory, [save/2, restore/3]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../io/memory').
+:- use_module('../io/messages').
+:- use_module('../io/migration').
+:- use_module('../io/terms').
+:- use_module('../language/frames').
+
+/** <module> Saving and restoring an agent's memory
+*/
+
+%!  save(+Module, -Lines:list(string)) is det.
+
+save(Module, Lines) :-
+    findall(Line, ( memory_fact(Module, Fact), fact_line(Fact, Line) ), Lines).
+
+fact_line(Fact, Line) :-
+    term_variables(Fact, Variables),
+    letter_names(Variables, Names),
+    term_text(Fact, Names, Line).
+
+%!  restore(+Module, +Text, -Reply) is det.
+%
+%   Reply is `[Facts, Episodes, Notes]`.  A fact is its name and then its arguments, with atoms as
+%   plain text and states as Prolog text.  There are Episodes if some facts are of format 1.
+
+restore(Module, Text, [Facts, Episodes, Sentences]) :-
+    restore_memory(Module, Text, Learned, Notes),
+    convlist(fact_row, Learned, Facts),
+    findall(Row,
+            ( once(( member(Old, Learned), functor(Old, Name, _), format_1(Name) )),
+              memberchk(owner(Owner), Learned),
+              episode(Module, Owner, Learned, Episode),
+              episode_row(Episode, Row)
+            ),
+            Episodes),
+    findall(Sentence, ( member(Note, Notes), message_text(inffra(memory(Note)), Sentence) ),
+            Sentences).
+
+format_1(went_on).
+format_1(weight).
+format_1(record).
+
+fact_row(Fact, [Name|Fields]) :-
+    compound_name_arguments(Fact, Functor, Arguments),
+    \+ memberchk(Functor, [went_on, weight]),
+    atom_string(Functor, Name),
+    same_length(Arguments, Types),
+    compound_name_arguments(Shape, Functor, Types),
+    once(memory_shape(Shape)),
+    maplist(field, Types, Arguments, Fields).
+
+field(any, Term, Text) :-
+    !,
+    term_text(Term, Text).
+field(_, Value, Field) :-
+    plain(Value, Field).
+
+plain(Value, Field) :-
+    (   is_list(Value)
+    ->  maplist(plain, Value, Field)
+    ;   integer(Value)
+    ->  Field = Value
+    ;   number(Value)
+    ->  Field is float(Value)
+    ;   atom_string(Value, Field)
+    ).
+
+episode_row(episode(Peer, Start, Steps, Count, Replies), [Name, Position, Texts, Count, Shares]) :-
+    atom_string(Peer, Name),
+    term_text(Start, Position),
+    maplist(term_text, Steps, Texts),
+    findall(Pair, ( member(Said-Share, Replies), plain([Said, Share], Pair) ), Shares).

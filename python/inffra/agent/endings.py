@@ -1,0 +1,137 @@
+"""What the end of an encounter brings beyond the utilities of its steps.
+
+That is what `reward()` adds, what a filter makes of the others' reward, and what the agent's last
+move does to its next encounter with the peer. Each is learned.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from inffra.agent.mind import Mind, Record
+from inffra.agent.state import EncounterState
+from inffra.agent.trail import Trail, as_last_move
+from inffra.learning.examples import MEETING, PEER, TIME, Attributes
+from inffra.learning.filters import Floats
+
+_LATE_REWARD = "late reward"
+_NEXT_ENCOUNTER = "next encounter"
+
+
+class Ending(NamedTuple):
+    """A way for an encounter to end."""
+
+    trail: Trail
+    earned: float
+    slot: str
+    """That of its last step, or "stop"."""
+
+    @classmethod
+    def of(cls, encounter: EncounterState) -> "Ending":
+        trail = encounter.trail
+        return cls(trail, encounter.utility, trail.slot if encounter.stage.complete else "stop")
+
+    def attributes(self, context: Attributes) -> Attributes:
+        return {**context, **self.trail.attributes, "ending": self.slot, "~earned#": self.earned}
+
+
+def endings_matter(mind: Mind, record: Record) -> bool:
+    learned = is_rewarded(mind) or heeds_last_move(mind)
+    return bool(learned or mind.blind or mind.filter or _awaits_reward(mind, record))
+
+
+def _awaits_reward(mind: Mind, record: Record) -> bool:
+    """A new agent whose utilities show only costs tries a small one, to see if `reward()` comes."""
+    return not record.gain and mind.records.time <= 2
+
+
+def is_rewarded(mind: Mind) -> bool:
+    return _LATE_REWARD in mind.amounts.processes
+
+
+def heeds_last_move(mind: Mind) -> bool:
+    """Whether anything has been found to depend on how the previous encounter ended."""
+    return any(model.relies_on("~last move") for model in (mind.answers, mind.amounts))
+
+
+def ending_values(
+    mind: Mind, context: Attributes, record: Record, endings: Sequence[Ending], optimism: float
+) -> tuple[Floats, Floats]:
+    """The mean and the upper bound of each."""
+    means, bonuses, span = np.zeros(len(endings)), np.zeros(len(endings)), mind.span(record)
+    if is_rewarded(mind):
+        rows = [ending.attributes(context) for ending in endings]
+        means, deviations = mind.amounts.predict(_LATE_REWARD, rows, _late_span(mind, record))
+        # No loss is worth trying that is more than a good encounter brings.
+        bonuses = np.minimum(optimism * deviations, span if mind.blind else record.gain or span / 10)
+    elif mind.blind:
+        means += span
+    elif _awaits_reward(mind, record):
+        bonuses += optimism * record.stakes / 10
+    if mind.filter:
+        means = means + filter_gains(mind, context, endings, means)
+    if heeds_last_move(mind):
+        moves = {id(each.trail.last_move): each.trail.last_move for each in endings}
+        lasts = [as_last_move(move) or record.last_move for move in moves.values()]
+        rows = [_effect_attributes(context, last) for last in [record.last_move, *lasts]]
+        effects, _ = mind.values.predict(_NEXT_ENCOUNTER, rows, 0.0)
+        by_move = dict(zip(moves, effects[1:] - effects[0], strict=True))
+        means = means + [by_move[id(ending.trail.last_move)] for ending in endings]
+    return means, means + bonuses
+
+
+def filter_gains(
+    mind: Mind, context: Attributes, endings: Sequence[Ending], late: Floats | float = 0.0
+) -> Floats:
+    """What the filter is predicted to add. The others' part is taken to be 2M - R, which is the
+    peer's reward where M is the mean of the two parties.
+    """
+    others = np.zeros(len(endings))
+    if not (mind.filter and endings):
+        return others
+    for slot in dict.fromkeys(ending.slot for ending in endings):
+        members = [index for index, ending in enumerate(endings) if ending.slot == slot]
+        rows = [endings[index].attributes(context) for index in members]
+        others[members], _ = mind.amounts.predict(f"others' reward after {slot}", rows, 0.0)
+    own = np.array([ending.earned for ending in endings]) + late
+    return mind.filter(own, (own + others) / 2) - own
+
+
+def teach_late_reward(mind: Mind, encounter: EncounterState) -> None:
+    _teach(mind, encounter, _LATE_REWARD, encounter.correction)
+
+
+def teach_correction(mind: Mind, row: Attributes, amount: float, count: float) -> None:
+    """As if `reward()` had added `amount` to `count` encounters that ended like `row`."""
+    mind.amounts.learn(_LATE_REWARD, row, amount, mind.options.reward_scale, count)
+
+
+def teach_others(mind: Mind, encounter: EncounterState) -> None:
+    if encounter.mean is not None:
+        question = f"others' reward after {Ending.of(encounter).slot}"
+        _teach(mind, encounter, question, 2 * encounter.mean - encounter.reward)
+
+
+def teach_effect(mind: Mind, context: Attributes, record: Record, gap: float) -> None:
+    """This encounter is worth `gap` more after the last move than it would be after the other."""
+    for move, effect in (record.last_move, gap / 2), (record.other_move, -gap / 2):
+        mind.values.learn(_NEXT_ENCOUNTER, _effect_attributes(context, move), effect, 0.0)
+
+
+def _teach(mind: Mind, encounter: EncounterState, question: str, amount: float) -> None:
+    row, told = Ending.of(encounter).attributes(encounter.context), encounter.taught.get(question)
+    if told is None:
+        mind.amounts.learn(question, row, amount, _late_span(mind, mind.records.get(encounter.peer)))
+    elif amount != told:
+        mind.amounts.amend(question, row, amount - told)
+    encounter.taught[question] = amount
+
+
+def _late_span(mind: Mind, record: Record) -> float:
+    span = mind.span(record)
+    return max(span, min(record.stakes, 4 * span))
+
+
+def _effect_attributes(context: Attributes, last_move: Attributes) -> Attributes:
+    return {PEER: context[PEER], MEETING: context[MEETING], TIME: context[TIME], **last_move}

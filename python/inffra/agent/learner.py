@@ -1,0 +1,153 @@
+"""The default learner: it chooses the move of highest value, and teaches its models what came."""
+
+import numpy as np
+
+from inffra.agent import endings
+from inffra.agent.decision import TreeDecision
+from inffra.agent.mind import Mind
+from inffra.agent.promises import pledges
+from inffra.agent.search import search
+from inffra.agent.state import EncounterState, Return
+from inffra.agent.trail import as_last_move
+from inffra.agent.tree import grow, reply_question, values_question
+from inffra.agent.valuation import Valuation, Value, loop_attributes, loop_question
+from inffra.learning.examples import Attributes
+from inffra.reasoner.moves import Move, Transition
+
+_LONGEST_LABEL = 1000
+_RETURNS = 16
+
+
+class Learner:
+    """See policy.py for its methods."""
+
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self.extras = "attributes" if mind.utility else "attributes,utility"
+
+    def begin(self, encounter: EncounterState) -> None:
+        self._mind.meet(encounter)
+        encounter.context = self._context(encounter)
+
+    def consider(self, encounter: EncounterState) -> TreeDecision:
+        return self._weigh(encounter, True, np.random.default_rng(0), self._mind.learning, True, False)
+
+    def decide(
+        self, encounter: EncounterState, wait: bool
+    ) -> tuple[TreeDecision, tuple[Move, float] | None]:
+        mind = self._mind
+        decision = self._weigh(
+            encounter, wait, mind.random, encounter.learning, mind.settings.explanations, True
+        )
+        encounter.context = decision.context
+        if encounter.learning:
+            self._learn_from(encounter, decision)
+        if (chosen := decision.chosen) is None:
+            return decision, None
+        encounter.pledges = pledges(chosen)
+        return decision, (chosen.move, chosen.utility)
+
+    def see(self, encounter: EncounterState, transition: Transition, utility: float) -> None:
+        move, stage = transition
+        encounter.replies = "" if move.own else f"{encounter.replies} {move.performative}"[-200:]
+        if not encounter.learning:
+            return
+        mind, trail = self._mind, encounter.trail
+        record = mind.records.get(encounter.peer)
+        record.stakes = max(record.stakes, abs(utility))
+        if trail.length and not move.own:
+            row = {**encounter.context, **trail.attributes}
+            mind.peer_model.learn(reply_question(trail), row, move.performative)
+            if 0 < len(move.label) <= _LONGEST_LABEL:
+                mind.peer_model.learn(values_question(trail, move.performative), row, move.label)
+        for each in encounter.returns:
+            each.reward += each.discount * utility
+            each.discount *= mind.settings.gamma
+        if stage.situation and (stage.own_turn or not move.own):
+            after = trail.after(move)
+            question = loop_question(after, stage.situation)
+            encounter.returns.append(Return(question, loop_attributes(encounter.context, after)))
+            del encounter.returns[:-_RETURNS]
+
+    def unanswered(self, encounter: EncounterState) -> None:
+        if encounter.learning and encounter.stage.peer_turn and encounter.trail.length:
+            row = {**encounter.context, **encounter.trail.attributes}
+            self._mind.peer_model.learn(reply_question(encounter.trail), row, "stop")
+
+    def end(self, encounter: EncounterState) -> None:
+        if not encounter.decided:
+            return
+        mind = self._mind
+        record = mind.records.get(encounter.peer)
+        if encounter.returns:
+            ending, optimism = endings.Ending.of(encounter), self._optimism(True)
+            means, uppers = endings.ending_values(mind, encounter.context, record, [ending], optimism)
+            self._learn_returns(encounter, Value(means[0], uppers[0]), mind.span(record))
+        last_move = as_last_move(encounter.trail.last_move)
+        if last_move and last_move != record.last_move:
+            record.last_move, record.other_move = last_move, record.last_move
+        self.amend(encounter)
+
+    def amend(self, encounter: EncounterState) -> None:
+        mind = self._mind
+        if encounter.rewarded or endings.is_rewarded(mind):
+            record = mind.records.get(encounter.peer)
+            record.gain = max(record.gain, encounter.reward)
+            record.stakes = max(record.stakes, abs(encounter.reward))
+            endings.teach_late_reward(mind, encounter)
+        endings.teach_others(mind, encounter)
+
+    def _context(self, encounter: EncounterState) -> Attributes:
+        return {**encounter.meeting, **self._mind.reasoner.context(encounter.view(self.extras))}
+
+    def _optimism(self, explores: bool) -> float:
+        settings = self._mind.settings
+        return 1.0 if explores and settings.choice == "boltzmann" else 0.0
+
+    def _weigh(
+        self,
+        encounter: EncounterState,
+        wait: bool,
+        random: np.random.Generator,
+        explores: bool,
+        explains: bool,
+        prunes: bool,
+    ) -> TreeDecision:
+        mind, view = self._mind, encounter.view(self.extras)
+        context = self._context(encounter)
+
+        def valued(top: Move, context: Attributes = context) -> Valuation:
+            nodes = grow(mind, view, top, encounter.trail, context)
+            return Valuation(mind, encounter, context, nodes, self._optimism(explores), wait)
+
+        valuation = search(mind, encounter, view, valued, random, prunes)
+        decision = TreeDecision(mind, encounter, view, valuation, context, valued)
+        decision.choose(random)
+        if explains:
+            decision.keep_obstacles()
+        return decision
+
+    def _learn_from(self, encounter: EncounterState, decision: TreeDecision) -> None:
+        mind, valuation = self._mind, decision.valuation
+        record = mind.records.get(encounter.peer)
+        record.stakes, record.gain = valuation.record.stakes, valuation.record.gain
+        self._learn_returns(encounter, valuation.value, valuation.loop_span)
+        if decision.chosen and (point := list(decision.chosen.move.point)):
+            record.favourites = [point, *(old for old in record.favourites if old != point)][:4]
+        if not encounter.decided and record.other_move and endings.heeds_last_move(mind):
+            # What would this encounter be worth, had the last one ended with another move?
+            context = decision.context
+            context = {name: value for name, value in context.items() if "~last move" not in name}
+            context |= {f"~{name}": value for name, value in record.other_move.items()}
+            other = decision.valued(valuation.root.move, context)
+            endings.teach_effect(mind, context, record, valuation.value.mean - other.value.mean)
+
+    def _learn_returns(self, encounter: EncounterState, value: Value, width: float) -> None:
+        """SMDP Q-learning: the reward since a `then`, plus the discounted value of where it led."""
+        best = value.mean + self._mind.settings.passed_back * (value.upper - value.mean)
+        # In a loop, optimism would feed on itself.
+        best = min(best, width - min(encounter.utility, 0.0))
+        for each in encounter.returns:
+            target = each.reward + each.discount * best
+            self._mind.values.learn(each.question, each.attributes, target, width)
+        encounter.returns.clear()

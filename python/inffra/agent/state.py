@@ -1,0 +1,119 @@
+"""One encounter as one agent sees it. It is plain data, and points into no cache."""
+
+from dataclasses import dataclass, field, replace
+
+from inffra.agent.trail import Trail
+from inffra.learning.examples import Attributes
+from inffra.reasoner import Step, Term
+from inffra.reasoner.moves import Stage
+from inffra.reasoner.reasoner import View
+
+_START = Stage("opening(_)", (), False, "", False, False)
+
+
+@dataclass(slots=True)
+class Return:
+    """The discounted reward since a `then`, which will teach the value of coming there."""
+
+    question: str
+    attributes: Attributes
+    reward: float = 0.0
+    discount: float = 1.0
+
+
+@dataclass(slots=True)
+class Option:
+    """A frame that the paper's agent is following."""
+
+    state: str
+    frame: str
+    start: float
+    """Its Q when it was chosen."""
+    began: int
+    """The number of steps before it."""
+    earned_before: float
+    knowledge: int
+    """The version of the knowledge in which it was chosen."""
+    plan: list[str] = field(default_factory=list)
+    """The steps still ahead, under the most desirable substitution."""
+    overrun: bool = False
+    """There has been a step beyond them."""
+    fits: bool = True
+    ruled_out: bool = False
+
+
+@dataclass(slots=True)
+class EncounterState:
+    name: str
+    peer: str
+    learning: bool
+    goal: Term | None = None
+    stage: Stage = _START
+    steps: list[Step] = field(default_factory=list)
+    stages: list[Stage] = field(default_factory=list)
+    """The stage after each step that fitted."""
+    trail: Trail = Trail()
+    meeting: Attributes = field(default_factory=dict)
+    """Who the peer is, and how often and how the agent has met it."""
+    context: Attributes = field(default_factory=dict)
+    """Those attributes, and the ones from its knowledge at its last decision."""
+    utility: float = 0.0
+    """The sum over its steps, net of the cost of messages."""
+    correction: float = 0.0
+    """What `reward()` has added to that."""
+    rewarded: bool = False
+    mean: float | None = None
+    """The neighbours' mean reward, once it is disclosed."""
+    over: bool = False
+    superseded: bool = False
+    """It had ended in silence, and the step that came next belongs to another."""
+    stores: bool = True
+    """Its frames are to be stored as cases."""
+    begun: bool = False
+    """It had a step."""
+    decided: bool = False
+    """The agent has had a say in it."""
+    taught: dict[str, float] = field(default_factory=dict)
+    """What each learner was told of its reward, so that a late change can be amended."""
+
+    # The default learner's.
+    pledges: dict[str, float] = field(default_factory=dict)
+    """For each run of replies to its last step, the loss that it foresaw and is bound to bear."""
+    replies: str = ""
+    """The performatives since that step."""
+    returns: list[Return] = field(default_factory=list)
+
+    # The paper's agent's.
+    option: Option | None = None
+    credited: tuple[str, str, float] | None = None
+    """The state and frame whose Q was updated last, and its change for each unit of reward."""
+    rounds: int = 0
+    """How many `then`s have been passed."""
+    choices: list[tuple[str, int]] = field(default_factory=list)
+    """The states of recent choices, and the round of each."""
+
+    @property
+    def reward(self) -> float:
+        return self.utility + self.correction
+
+    @property
+    def may_pass(self) -> bool:
+        """Saying nothing is an option: the encounter has not begun, or may end here."""
+        return self.stage.complete or not self.steps
+
+    def copy(self) -> "EncounterState":
+        """One that stays where this one stands now."""
+        return replace(self, steps=self.steps[:], stages=self.stages[:])
+
+    def shed(self) -> None:
+        """It is over. Keep only what a late reward needs."""
+        self.begun = self.begun or bool(self.steps)
+        self.steps, self.stages, self.pledges, self.goal, self.meeting = [], [], {}, None, {}
+        self.stage = _START._replace(complete=self.stage.complete)
+        self.trail = Trail(self.trail.attributes, self.trail.slot)
+
+    def view(self, extras: str) -> View:
+        """Before the first step, the position is whole, so that a goal counts as a choice."""
+        opens = self.stage.own_turn and not self.steps
+        position = "opening(self)" if opens else self.stage.position
+        return View(self.name, self.peer, extras, self.steps, position)

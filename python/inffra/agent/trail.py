@@ -1,0 +1,55 @@
+"""The attributes that the steps of an encounter have left behind."""
+
+import sys
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from inffra.learning.examples import Attributes
+from inffra.reasoner.moves import Move
+
+
+class Trail(NamedTuple):
+    """Each slot, such as "my offer", has the attributes of its last two steps."""
+
+    attributes: Attributes = {}
+    slot: str = "opening"
+    """That of the last step."""
+    length: int = 0
+    afterstate: Attributes = {}
+    """The attributes just after the agent's last step, which learned values go by."""
+    last_move: Attributes = {}
+    """That step's own, as the next encounter will see them."""
+
+    def after(self, move: Move, cleared: dict[str, Attributes] | None = None) -> "Trail":
+        """`cleared` saves work where many moves follow this trail."""
+        cleared = {} if cleared is None else cleared
+        if move.slot not in cleared:
+            cleared[move.slot] = _cleared(self.attributes, move.slot)
+        length = self.length + 1
+        attributes = {**cleared[move.slot], **move.attributes, "~step#": float(length)}
+        if move.own:
+            return Trail(attributes, move.slot, length, attributes, move.attributes)
+        return Trail(attributes, move.slot, length, self.afterstate, self.last_move)
+
+
+def as_last_move(attributes: Attributes) -> dict[str, float | str]:
+    """A move's performative and values, under names that do not depend on its slot."""
+    general: dict[str, float | str] = {}
+    for name, value in attributes.items():
+        slot, _, part = name.partition(":")
+        if part == "said":
+            general["last move"] = slot.removeprefix("~my ")
+        elif name[0] != "~":
+            general[sys.intern(f"last move:{part}")] = value
+    return general
+
+
+def _cleared(attributes: Attributes, slot: str) -> Mapping[str, float | str]:
+    if f"~{slot}:said" not in attributes:
+        return attributes
+    latest, earlier = (f"{slot}:", f"~{slot}:"), f"~earlier {slot}:"
+    return {
+        sys.intern("~earlier " + name.lstrip("~")) if name.startswith(latest) else name: value
+        for name, value in attributes.items()
+        if not name.startswith(earlier)
+    }

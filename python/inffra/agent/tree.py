@@ -1,0 +1,159 @@
+"""The tree of moves at one decision, with the attributes and the utility of each."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from inffra.agent.mind import Mind
+from inffra.agent.trail import Trail
+from inffra.agent.utility import path_values
+from inffra.learning.examples import Attributes
+from inffra.learning.peer_models import Forecast
+from inffra.reasoner.moves import Move
+from inffra.reasoner.reasoner import View
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A move, in its place. The fold in valuation.py fills in the numbers."""
+
+    move: Move
+    parent: "Node | None"
+    trail: Trail
+    utility: float = 0.0
+    own: list["Node"] = field(default_factory=list)
+    replies: dict[str, "Reply"] = field(default_factory=dict)
+    """By performative."""
+    chance: float = 1.0
+    """That the peer makes this move, once it has come to it."""
+    silence: float = 0.0
+    """The chance that the peer makes none after it."""
+    mean: float = 0.0
+    upper: float = 0.0
+    """Its value, and the same with optimism."""
+
+    def children(self) -> list["Node"]:
+        return self.own + [node for reply in self.replies.values() for node in reply.nodes]
+
+    def path(self) -> list["Node"]:
+        """From the root on."""
+        return [*self.parent.path(), self] if self.parent else [self]
+
+    def descendants(self) -> Iterator["Node"]:
+        for child in self.children():
+            yield child
+            yield from child.descendants()
+
+
+@dataclass(slots=True, eq=False)
+class Reply:
+    """The peer's moves with one performative."""
+
+    nodes: list[Node] = field(default_factory=list)
+    open: Node | None = None
+    """The one that leaves the values open."""
+    shares: list[float] = field(default_factory=lambda: [1.0])
+    deviation: float = 0.0
+
+
+def reply_question(trail: Trail) -> str:
+    return f"reply to {trail.slot}"
+
+
+def values_question(trail: Trail, performative: str) -> str:
+    return f"values of its {performative} after {trail.slot}"
+
+
+def grow(mind: Mind, view: View, top: Move, trail: Trail, context: Attributes) -> list[Node]:
+    """The nodes of the tree below `top`, parents first, with the replies that the agent recalls."""
+    nodes = [Node(top, None, trail)]
+    grown = 0
+    while grown < len(nodes):
+        choices: dict[str, list[tuple[Node, str]]] = defaultdict(list)
+        while grown < len(nodes):
+            node = nodes[grown]
+            grown += 1
+            if node.move.children:
+                nodes += _attach(node, node.move.children)
+                for performative, reply in node.replies.items():
+                    if reply.open or len(reply.nodes) > 1:
+                        question = values_question(node.trail, performative)
+                        choices[question].append((node, performative))
+        for question, places in choices.items():
+            rows = [{**context, **node.trail.attributes} for node, _ in places]
+            nodes += _recall(mind, view, places, mind.peer_model.predict(question, rows))
+    _set_utilities(mind, nodes)
+    return nodes
+
+
+def _attach(parent: Node, moves: Iterable[Move]) -> list[Node]:
+    cleared: dict[str, Attributes] = {}
+    nodes = [Node(move, parent, parent.trail.after(move, cleared)) for move in moves]
+    for node in nodes:
+        if node.move.own:
+            parent.own.append(node)
+            continue
+        reply = parent.replies.get(node.move.performative)
+        if reply is None:
+            reply = parent.replies[node.move.performative] = Reply()
+        reply.nodes.append(node)
+        if node.move.kind in ("unknown", "any"):
+            reply.open = node
+    return nodes
+
+
+def _recall(
+    mind: Mind, view: View, places: list[tuple[Node, str]], forecasts: Sequence[Forecast]
+) -> list[Node]:
+    """Share out each reply among its values, and add the likely ones that the tree lacks."""
+    width = max(2, mind.settings.candidates // (8 * len(places)))
+    chances, wanted = [], []
+    for (node, performative), forecast in zip(places, forecasts, strict=True):
+        reply = node.replies[performative]
+        listed = {each.move.label for each in reply.nodes}
+        others = {label: p for label, p in forecast.chances.items() if p and label not in listed}
+        chances.append(_resampled(others, width) if reply.open and others else {})
+        if labels := [each for each in chances[-1] if (performative, each) not in node.move.recalled]:
+            path = [each.move for each in node.path()]
+            wanted += [(path, performative, label) for label in labels]
+    if wanted:
+        mind.reasoner.recall(view, wanted)
+    added = []
+    for (node, performative), forecast, recalled in zip(places, forecasts, chances, strict=True):
+        reply = node.replies[performative]
+        listed_nodes = [each for each in reply.nodes if each is not reply.open]
+        spare = max(1 - sum(forecast.chances.values()), 1e-6) / max(len(listed_nodes), 1)
+        shares = {each: forecast.chances.get(each.move.label, 0) + spare for each in listed_nodes}
+        moves = {label: node.move.recalled[performative, label] for label in recalled}
+        found = {move: recalled[label] for label, move in moves.items() if move}
+        new = _attach(node, found)
+        shares.update(zip(new, found.values(), strict=True))
+        total = sum(shares.values())
+        reply.shares = [shares.get(each, 0.0) / total if total else 1.0 for each in reply.nodes]
+        reply.deviation = forecast.deviation
+        added += new
+    return added
+
+
+def _resampled(chances: Mapping[str, float], width: int) -> Mapping[str, float]:
+    """At most `width` labels that stand for all, by systematic resampling."""
+    if len(chances) <= width:
+        return chances
+    labels = sorted(chances, key=lambda label: (label.find("."), len(label), label))
+    bounds = np.cumsum([chances[label] for label in labels])
+    picks = bounds.searchsorted((np.arange(width) + 0.5) / width * bounds[-1]).tolist()
+    return {labels[pick]: picks.count(pick) * bounds[-1] / width for pick in picks}
+
+
+def _set_utilities(mind: Mind, nodes: list[Node]) -> None:
+    if mind.utility:
+        paths = [node.path()[1:] for node in nodes[1:] if not (node.own or node.replies)]
+        values = path_values(mind.utility, [[node.move for node in path] for path in paths])
+        for path, row in zip(paths, values, strict=True):
+            for node, value in zip(path, row, strict=True):
+                node.utility = value - mind.cost(node.move)
+    else:
+        for node in nodes[1:]:
+            node.utility = (node.move.utility or 0.0) - mind.cost(node.move)
