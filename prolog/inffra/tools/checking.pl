@@ -48,6 +48,9 @@ error(Module, _, source(action(Action), [], Place), Fault) :-
         member(Goal, Preconditions),
         calls_part_of(Module, Goal, Action),
         Fault = calls_content(Goal)
+    ;   is_list(Preconditions),
+        member(Goal, Preconditions),
+        empty_range(Module, Goal, Fault)
     ;   list_error(effects, Effects, Body, effect_error(Module), Fault)
     ).
 error(Module, Frames, source(case(Frame), [], Place), Fault) :-
@@ -82,11 +85,23 @@ frame_error(Module, Trajectory, Fault) :-
     ->  Fault = unbraced(Goal)
     ;   Fault = third_party(Party, Step, Parties)
     ).
+frame_error(Module, Trajectory, Fault) :-
+    ( member({Goal}, Trajectory) ; member(private(Goal), Trajectory) ),
+    empty_range(Module, Goal, Fault).
 frame_error(_, Trajectory, to_itself(Step)) :-
     member(Step, Trajectory),
     is_step(Step),
     step_parties(Step, [Sender, Receiver]),
     Sender == Receiver.
+
+%   Bounds that are computed may well cross.  Only those that are written out are a mistake.
+
+empty_range(Module, Goal, empty_range(Range)) :-
+    called(Module, Goal, Range),
+    Range = between(Low, High, _),
+    integer(Low),
+    integer(High),
+    Low > High.
 
 third_party([Step|Steps], Known0, Party, Culprit, Parties) :-
     step_parties(Step, Named),

@@ -142,7 +142,9 @@ class Agent:
     def reward(self, value: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """The latest such encounter has really brought `value`, whatever its utilities said."""
         with self._lock:
-            self._events.reward(self._encounters.recent(conversation, peer), one_reward(value, "a reward"))
+            self._events.reward(
+                self._encounters.recent(conversation, peer), one_reward(value, "a reward")
+            )
 
     def disclose(self, mean: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """Give the agent's filter, if it has one, the mean raw reward of a finished encounter."""
@@ -252,7 +254,9 @@ class Agent:
             return goal
         return Term.read(goal, self.settings.max_message_size, self.settings.max_depth)
 
-    def _run(self, conversation: Hashable, encounter: EncounterState, moves: Iterator[Step]) -> list[Step]:
+    def _run(
+        self, conversation: Hashable, encounter: EncounterState, moves: Iterator[Step]
+    ) -> list[Step]:
         """Collect `moves`. An error drops the encounter, so that the agent stays usable."""
         steps: list[Step] = []
         try:

@@ -1,6 +1,7 @@
 """One decision of the default learner, and its explanation."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -62,10 +63,11 @@ class TreeDecision:
     def explain(self) -> Explanation:
         view, root = self._view, self.valuation.root
         prefix = view.steps[: self._length]
-        chosen = self.chosen and max(
-            self.chosen.move.frames, key=lambda frame: _prospect(self.chosen or root, frame)
-        )
-        frames = [self._frame(frame, nodes, frame == chosen) for frame, nodes in self._frames().items()]
+        move = self.chosen
+        chosen = max(move.move.frames, key=partial(_prospect, move)) if move else None
+        frames = [
+            self._frame(frame, nodes, frame == chosen) for frame, nodes in self._frames().items()
+        ]
         reasons = self._mind.reasoner.reasons(prefix, self._obstacles)
         order = list(reasons)
         frames.sort(key=lambda each: order.index(each.frame))
@@ -73,7 +75,9 @@ class TreeDecision:
             del reasons[each.frame]
         ranked = sorted(root.own, key=lambda node: (node is not self.chosen, -_score(node)))
         moves = [
-            PossibleMove(shown(node.move.text), node.mean, node.upper - node.mean, self._replies(node))
+            PossibleMove(
+                shown(node.move.text), node.mean, node.upper - node.mean, self._replies(node)
+            )
             for node in ranked
         ]
         asked = (node for top in ranked[:1] or [root] for node in (top, *top.descendants()))

@@ -5,7 +5,7 @@
 Past a `then`, the sum goes on for one frame, and the peer's replies there count equally.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from inffra.agent.endings import Ending, filter_gains
 from inffra.agent.mind import Mind
 from inffra.agent.state import EncounterState
 from inffra.agent.utility import path_values
-from inffra.reasoner.moves import Move, Path
+from inffra.reasoner.moves import Move, Path, Sequel
 
 
 @dataclass(slots=True, eq=False)
@@ -65,20 +65,24 @@ def assess(
             for move in moves:
                 trail = trail.after(move)
             endings[each] = Ending(trail, encounter.reward + sum(values), trail.slot)
-    gains = filter_gains(mind, encounter.context, list(endings.values()))
+    span = mind.span(mind.records.get(encounter.peer))
+    gains, _ = filter_gains(mind, encounter.context, list(endings.values()), 0.0, span)
     for each, gain in zip(endings, gains, strict=True):
         each.ending = gain
     return _choices(enactments, mind.settings.gamma, later)
 
 
 def _choices(enactments: list[Enactment], gamma: float, later: float) -> list[Choice]:
+    # A next frame that is possible after any path counts after all, as 0 where it is not.
+    live = {sequel.frame: sequel for each in enactments for sequel in each.path.sequels}
     for each in enactments:
         weight, each.total = 1.0, each.values[0]
         for value in each.values[1:]:
             weight *= gamma
             each.total += weight * value
         if each.path.chains:
-            each.total += weight * gamma * (later if each.before else _beyond(each, gamma, later))
+            beyond = later if each.before else _beyond(each, live.values(), gamma, later)
+            each.total += weight * gamma * beyond
         else:
             each.total += weight * each.ending
     choices = []
@@ -91,12 +95,15 @@ def _choices(enactments: list[Enactment], gamma: float, later: float) -> list[Ch
     return choices
 
 
-def _beyond(enactment: Enactment, gamma: float, later: float) -> float:
+def _beyond(enactment: Enactment, live: Iterable[Sequel], gamma: float, later: float) -> float:
     """The worth of its situation: what the peer would do there, or the agent's best."""
     own: list[float] = []
     replies: dict[str, float] = {}
-    for sequel, enactments in zip(enactment.path.sequels, enactment.sequels, strict=True):
-        value = max(choice.expected for choice in _choices(enactments, gamma, later))
+    frames = (sequel.frame for sequel in enactment.path.sequels)
+    possible = dict(zip(frames, enactment.sequels, strict=True))
+    for sequel in live:
+        choices = _choices(possible.get(sequel.frame, []), gamma, later)
+        value = max((choice.expected for choice in choices), default=0.0)
         if sequel.paths[0].moves[0].own:
             own += [value, 0.0]
         else:

@@ -12,11 +12,12 @@ import numpy as np
 from inffra.agent.mind import Mind, Record
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail, as_last_move
-from inffra.learning.examples import MEETING, PEER, TIME, Attributes
+from inffra.learning.examples import LAST_MOVE, MEETING, PEER, TIME, Attributes
 from inffra.learning.filters import Floats
 
 _LATE_REWARD = "late reward"
 _NEXT_ENCOUNTER = "next encounter"
+_NEXT_OPENING = "next opening"
 
 
 class Ending(NamedTuple):
@@ -52,7 +53,7 @@ def is_rewarded(mind: Mind) -> bool:
 
 def heeds_last_move(mind: Mind) -> bool:
     """Whether anything has been found to depend on how the previous encounter ended."""
-    return any(model.relies_on("~last move") for model in (mind.answers, mind.amounts))
+    return any(model.relies_on(LAST_MOVE) for model in (mind.answers, mind.amounts))
 
 
 def ending_values(
@@ -63,39 +64,46 @@ def ending_values(
     if is_rewarded(mind):
         rows = [ending.attributes(context) for ending in endings]
         means, deviations = mind.amounts.predict(_LATE_REWARD, rows, _late_span(mind, record))
-        # No loss is worth trying that is more than a good encounter brings.
-        bonuses = np.minimum(optimism * deviations, span if mind.blind else record.gain or span / 10)
+        bonuses = optimism * deviations
     elif mind.blind:
         means += span
     elif _awaits_reward(mind, record):
-        bonuses += optimism * record.stakes / 10
+        bonuses += optimism * span
     if mind.filter:
-        means = means + filter_gains(mind, context, endings, means)
+        gains, hopes = filter_gains(mind, context, endings, means, span)
+        means, bonuses = means + gains, bonuses + optimism * hopes
     if heeds_last_move(mind):
         moves = {id(each.trail.last_move): each.trail.last_move for each in endings}
         lasts = [as_last_move(move) or record.last_move for move in moves.values()]
         rows = [_effect_attributes(context, last) for last in [record.last_move, *lasts]]
-        effects, _ = mind.values.predict(_NEXT_ENCOUNTER, rows, 0.0)
+        effects, _ = mind.values.predict(_NEXT_ENCOUNTER, rows, span)
+        effects += mind.amounts.predict(_NEXT_OPENING, list(map(_as_hints, rows)), span)[0]
         by_move = dict(zip(moves, effects[1:] - effects[0], strict=True))
         means = means + [by_move[id(ending.trail.last_move)] for ending in endings]
     return means, means + bonuses
 
 
 def filter_gains(
-    mind: Mind, context: Attributes, endings: Sequence[Ending], late: Floats | float = 0.0
-) -> Floats:
-    """What the filter is predicted to add. The others' part is taken to be 2M - R, which is the
-    peer's reward where M is the mean of the two parties.
+    mind: Mind,
+    context: Attributes,
+    endings: Sequence[Ending],
+    late: Floats | float,
+    span: float,
+) -> tuple[Floats, Floats]:
+    """What the filter is predicted to add, and what optimism about the others would add to that.
+
+    Their part is taken to be 2M - R, which is the peer's reward where M is the mean of the two.
     """
-    others = np.zeros(len(endings))
+    others, bonuses = np.zeros((2, len(endings)))
     if not (mind.filter and endings):
-        return others
+        return others, bonuses
     for slot in dict.fromkeys(ending.slot for ending in endings):
         members = [index for index, ending in enumerate(endings) if ending.slot == slot]
         rows = [endings[index].attributes(context) for index in members]
-        others[members], _ = mind.amounts.predict(f"others' reward after {slot}", rows, 0.0)
+        others[members], bonuses[members] = mind.amounts.predict(_others(slot), rows, span)
     own = np.array([ending.earned for ending in endings]) + late
-    return mind.filter(own, (own + others) / 2) - own
+    filtered, hoped = (mind.filter(own, (own + each) / 2) for each in (others, others + bonuses))
+    return filtered - own, np.abs(hoped - filtered)
 
 
 def teach_late_reward(mind: Mind, encounter: EncounterState) -> None:
@@ -109,28 +117,46 @@ def teach_correction(mind: Mind, row: Attributes, amount: float, count: float) -
 
 def teach_others(mind: Mind, encounter: EncounterState) -> None:
     if encounter.mean is not None:
-        question = f"others' reward after {Ending.of(encounter).slot}"
+        question = _others(Ending.of(encounter).slot)
         _teach(mind, encounter, question, 2 * encounter.mean - encounter.reward)
 
 
 def teach_effect(mind: Mind, context: Attributes, record: Record, gap: float) -> None:
     """This encounter is worth `gap` more after the last move than it would be after the other."""
     for move, effect in (record.last_move, gap / 2), (record.other_move, -gap / 2):
-        mind.values.learn(_NEXT_ENCOUNTER, _effect_attributes(context, move), effect, 0.0)
+        mind.values.learn(
+            _NEXT_ENCOUNTER, _effect_attributes(context, move), effect, mind.span(record)
+        )
+
+
+def teach_opening(mind: Mind, context: Attributes, record: Record, worth: float) -> None:
+    """After the last move, the peer has opened an encounter that is `worth` so much."""
+    row = _as_hints(_effect_attributes(context, record.last_move))
+    mind.amounts.learn(_NEXT_OPENING, row, worth, mind.span(record))
+
+
+def _as_hints(attributes: Attributes) -> Attributes:
+    return {f"~{name.lstrip('~')}": value for name, value in attributes.items()}
 
 
 def _teach(mind: Mind, encounter: EncounterState, question: str, amount: float) -> None:
     row, told = Ending.of(encounter).attributes(encounter.context), encounter.taught.get(question)
     if told is None:
-        mind.amounts.learn(question, row, amount, _late_span(mind, mind.records.get(encounter.peer)))
+        mind.amounts.learn(
+            question, row, amount, _late_span(mind, mind.records.get(encounter.peer))
+        )
     elif amount != told:
         mind.amounts.amend(question, row, amount - told)
     encounter.taught[question] = amount
 
 
+def _others(slot: str) -> str:
+    return f"others' reward after {slot}"
+
+
 def _late_span(mind: Mind, record: Record) -> float:
     span = mind.span(record)
-    return max(span, min(record.stakes, 4 * span))
+    return max(span, min(record.stakes, 4 * span)) if record.gain or not mind.blind else 4 * span
 
 
 def _effect_attributes(context: Attributes, last_move: Attributes) -> Attributes:

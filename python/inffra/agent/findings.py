@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from inffra.agent.explanation import Finding
-from inffra.learning.examples import Example
+from inffra.learning.examples import Example, target_matrix
 from inffra.learning.filters import Floats
-from inffra.learning.gaussian_process import target_matrix
 from inffra.learning.peer_models import Answers
 
 _SIGNIFICANT = 11.0
@@ -21,8 +20,9 @@ def findings(model: Answers, questions: Iterable[str], peer: str) -> list[Findin
         if examples := model.examples(question, peer):
             answers, targets = target_matrix(examples)
             counts = np.array([example.count for example in examples])
-            splits = {}
-            for name in model.relevant(question, examples):
+            splits: dict[float, Finding] = {}
+            values = [name for name in examples[-1].attributes if name[0] != "~"]
+            for name in dict.fromkeys([*values, *model.process(question).strong]):
                 each = _splits(name, examples, answers, targets, counts)
                 if (best := max(each, key=lambda split: split[0], default=None)) is not None:
                     splits.setdefault(round(best[0], 6), best[1])

@@ -55,7 +55,9 @@ class Framing:
         self.move, self.may_pass = len(encounter.steps), encounter.may_pass
         movers = ("self", "peer") if wait else ("self",)
         self.offers = {
-            index: cursor.frame for index, cursor in enumerate(self._cursors) if cursor.mover in movers
+            index: cursor.frame
+            for index, cursor in enumerate(self._cursors)
+            if cursor.mover in movers
         }
         self.state = mind.reasoner.state(self._view)
         explores = mind.learning and mind.settings.choice == "boltzmann"
@@ -158,7 +160,9 @@ class Framing:
             case "boltzmann":
                 scores = [self.q[index] for index in offers]
             case "greedy":
-                scores = [each.best.expected if each else 0.0 for each in map(self.appraise, offers)]
+                scores = [
+                    each.best.expected if each else 0.0 for each in map(self.appraise, offers)
+                ]
             case "random":
                 scores = [0.0] * len(offers)
         return [*scores, -_ROUNDING] if self.may_pass else scores

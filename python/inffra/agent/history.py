@@ -38,7 +38,8 @@ def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
         views = [pair for pair in (parties, parties[::-1]) if pair[1] != events.mind.name]
         encounters = [events.new(peer, True, name) for name, peer in views]
         encounters[-1].stores = len(views) == 1
-        misfits += not all([_replay(events, encounter, steps) for encounter in encounters])
+        fits = [_replay(events, encounter, steps) for encounter in encounters]
+        misfits += not all(fits)
     return misfits
 
 

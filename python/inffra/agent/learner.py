@@ -11,7 +11,7 @@ from inffra.agent.state import EncounterState, Return
 from inffra.agent.trail import as_last_move
 from inffra.agent.tree import grow, reply_question, values_question
 from inffra.agent.valuation import Valuation, Value, loop_attributes, loop_question
-from inffra.learning.examples import Attributes
+from inffra.learning.examples import LAST_MOVE, Attributes
 from inffra.reasoner.moves import Move, Transition
 
 _LONGEST_LABEL = 1000
@@ -30,7 +30,9 @@ class Learner:
         encounter.context = self._context(encounter)
 
     def consider(self, encounter: EncounterState) -> TreeDecision:
-        return self._weigh(encounter, True, np.random.default_rng(0), self._mind.learning, True, False)
+        return self._weigh(
+            encounter, True, np.random.default_rng(0), self._mind.learning, True, False
+        )
 
     def decide(
         self, encounter: EncounterState, wait: bool
@@ -81,7 +83,9 @@ class Learner:
         record = mind.records.get(encounter.peer)
         if encounter.returns:
             ending, optimism = endings.Ending.of(encounter), self._optimism(True)
-            means, uppers = endings.ending_values(mind, encounter.context, record, [ending], optimism)
+            means, uppers = endings.ending_values(
+                mind, encounter.context, record, [ending], optimism
+            )
             self._learn_returns(encounter, Value(means[0], uppers[0]), mind.span(record))
         last_move = as_last_move(encounter.trail.last_move)
         if last_move and last_move != record.last_move:
@@ -134,10 +138,17 @@ class Learner:
         self._learn_returns(encounter, valuation.value, valuation.loop_span)
         if decision.chosen and (point := list(decision.chosen.move.point)):
             record.favourites = [point, *(old for old in record.favourites if old != point)][:4]
-        if not encounter.decided and record.other_move and endings.heeds_last_move(mind):
+        if encounter.decided or not record.other_move:
+            return
+        if encounter.steps:
+            worth = encounter.utility + valuation.value.mean
+            endings.teach_opening(mind, decision.context, record, worth)
+        elif endings.heeds_last_move(mind):
             # What would this encounter be worth, had the last one ended with another move?
             context = decision.context
-            context = {name: value for name, value in context.items() if "~last move" not in name}
+            context = {
+                name: value for name, value in context.items() if not name.startswith(LAST_MOVE)
+            }
             context |= {f"~{name}": value for name, value in record.other_move.items()}
             other = decision.valued(valuation.root.move, context)
             endings.teach_effect(mind, context, record, valuation.value.mean - other.value.mean)

@@ -101,15 +101,17 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             mind.records.time = time
         case ["peer", peer, meetings, stakes, gain, last, other, favourites]:
             points = [point for point in favourites if point]
-            record = Record(meetings, float(stakes), float(gain), _pairs(last), _pairs(other), points)
+            record = Record(
+                meetings, float(stakes), float(gain), _pairs(last), _pairs(other), points
+            )
             mind.records.by_peer[peer] = record
         case ["model", name, question, seen, due, noise, weights, strong]:
-            process = mind.models[name].processes[question]
+            process = mind.models[name].process(question)
             process.seen, process.due, process.noise = seen, due, noise
             process.weights = {name: abs(weight) for name, weight in _pairs(weights).items()}
             process.strong = strong
         case ["example", name, question, store, attributes, targets, *sizes]:
-            process = mind.models[name].processes[question]
+            process = mind.models[name].process(question)
             example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
             if store == "own":
                 peer = str(example.attributes[PEER])

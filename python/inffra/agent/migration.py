@@ -41,11 +41,13 @@ def migrate(mind: Mind, episodes: Sequence[Sequence[Any]]) -> None:
                 shares[performative] = shares.get(performative, 0.0) + share
             mind.answers.teach(reply_question(encounter.trail), row, shares, _CONFIDENCE * count)
     corrections = [
-        each for (_, state), at in choices.items() for each in _corrections(mind, learner, state, at)
+        each
+        for (_, state), at in choices.items()
+        for each in _corrections(mind, learner, state, at)
     ]
     if mind.blind or any(amount for _, amount in corrections):
-        for row, amount in corrections:
-            endings.teach_correction(mind, row, amount, 4 * _CONFIDENCE)
+        for ending, amount in corrections:
+            endings.teach_correction(mind, ending, amount, 4 * _CONFIDENCE)
     mind.records.time += bool(episodes)
 
 
@@ -65,7 +67,9 @@ def _take(
     move, stage = transition
     if move.label and before.length and not replies:
         row = {**encounter.context, **before.attributes}
-        mind.answers.teach(values_question(before, move.performative), row, {move.label: 1.0}, count)
+        mind.answers.teach(
+            values_question(before, move.performative), row, {move.label: 1.0}, count
+        )
     if stage.own_turn and not replies:
         entries = _note_choice(mind, encounter.copy(), choices)
         if stage.situation and entries:

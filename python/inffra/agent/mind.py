@@ -70,7 +70,7 @@ class Mind:
         self.answers = Answers(settings, self.records.stakes)
         self.amounts = Amounts(settings, self.records.stakes)
         """What the ends of encounters bring."""
-        self.values = Amounts(settings, self.records.stakes, settings.x_cap)
+        self.values = Amounts(settings, self.records.stakes, settings.examples // 6)
         """What is estimated from other estimates, and so goes out of date as those improve."""
         self.models = {"answers": self.answers, "amounts": self.amounts, "values": self.values}
         model = settings.peer_model

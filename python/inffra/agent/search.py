@@ -28,9 +28,9 @@ def search(
     """`valued` gives the valuation of a tree. Without `prunes`, only ranges are narrowed down."""
     goal = None if encounter.steps else encounter.goal
     bounded = not (mind.blind or mind.filter or endings.is_rewarded(mind))
-    if prunes and bounded and not encounter.stage.peer_turn:
-        if paths := mind.reasoner.face_paths(view, goal):
-            return _branch_and_bound(mind, view, valued, paths)
+    prunes = prunes and bounded and not encounter.stage.peer_turn
+    if prunes and (paths := mind.reasoner.face_paths(view, goal)):
+        return _branch_and_bound(mind, view, valued, paths)
     valuation = valued(mind.reasoner.moves(view, goal))
     if any(node.move.point for node in valuation.root.own):
         favourites = mind.records.get(encounter.peer).favourites
@@ -48,8 +48,8 @@ def search(
     return valuation
 
 
-def _point(move: Move) -> Sequence[float]:
-    return move.point
+def _point(move: Move) -> float:
+    return move.point[0]
 
 
 def _around(
@@ -57,9 +57,11 @@ def _around(
 ) -> list[list[float]]:
     """Points near `centres`, at distances of every order of magnitude."""
     size = max(map(len, centres), default=1)
-    rows = np.array([np.resize(centre, size) for centre in centres] or [[0.5]])
+    rows = np.array([np.resize(centre, size) for centre in centres or [[0.5]]])
     steps = 10 ** random.uniform(-3.5, -0.3, (count, size)) * random.choice([-1, 1], (count, size))
-    points: list[list[float]] = (rows[random.integers(len(rows), size=count)] + steps).clip(0, 1).tolist()
+    points: list[list[float]] = (
+        (rows[random.integers(len(rows), size=count)] + steps).clip(0, 1).tolist()
+    )
     return points
 
 

@@ -63,6 +63,9 @@ class Settings(Constants):
     max_encounters: int = Field(
         10_000, ge=1, description="Encounters at once; beyond it, the stalest counts as silent"
     )
+    max_peers: int = Field(
+        2000, ge=1, description="Peers remembered one by one; beyond it, the stalest is forgotten"
+    )
     max_cases: int = Field(
         10_000, ge=10, description="Cases remembered, and states of the paper's agent"
     )

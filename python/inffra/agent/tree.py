@@ -63,7 +63,7 @@ def reply_question(trail: Trail) -> str:
 
 
 def values_question(trail: Trail, performative: str) -> str:
-    return f"values of its {performative} after {trail.slot}"
+    return f"values of its {performative} in reply to {trail.slot}"
 
 
 def grow(mind: Mind, view: View, top: Move, trail: Trail, context: Attributes) -> list[Node]:
@@ -115,7 +115,9 @@ def _recall(
         listed = {each.move.label for each in reply.nodes}
         others = {label: p for label, p in forecast.chances.items() if p and label not in listed}
         chances.append(_resampled(others, width) if reply.open and others else {})
-        if labels := [each for each in chances[-1] if (performative, each) not in node.move.recalled]:
+        if labels := [
+            each for each in chances[-1] if (performative, each) not in node.move.recalled
+        ]:
             path = [each.move for each in node.path()]
             wanted += [(path, performative, label) for label in labels]
     if wanted:

@@ -10,6 +10,7 @@ Each value is a pair: the mean, and an upper bound that adds `exploration` stand
 every estimate. Choosing by that bound is the one rule of exploration.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
@@ -20,7 +21,7 @@ from inffra.agent.promises import is_bound, pledges
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail
 from inffra.agent.tree import Node, Reply, reply_question
-from inffra.learning.examples import MEETING, Attributes
+from inffra.learning.examples import LAST_MOVE, MEETING, Attributes
 from inffra.learning.peer_models import Forecast
 
 Item = TypeVar("Item")
@@ -41,7 +42,7 @@ def loop_question(trail: Trail, situation: str) -> str:
 
 
 def loop_attributes(context: Attributes, trail: Trail) -> Attributes:
-    lasting = {name: value for name, value in context.items() if not name.startswith("~last")}
+    lasting = {name: value for name, value in context.items() if not name.startswith(LAST_MOVE)}
     return {**lasting, **trail.afterstate}
 
 
@@ -71,6 +72,8 @@ class Valuation:
             last_move=known.last_move,
         )
         self._span = mind.span(self.record)
+        # A known loss is never tried if it costs more than a good encounter brings.
+        self._affordable = math.inf if mind.blind else self.record.gain or self.record.stakes / 10
         if not wait:
             root.replies = {}
         self._forecasts: dict[Node, Forecast] = {}
@@ -87,12 +90,13 @@ class Valuation:
         self.value = self._future(root)
 
     def _loop_values(self, context: Attributes, cuts: list[Node]) -> dict[Node, Value]:
-        mind, values = self._mind, {}
+        mind = self._mind
+        values: dict[Node, Value] = {}
         if cuts or self._encounter.returns:
             self._span = max(self._span, mind.reasoner.largest_utility(self._encounter.view("")))
         for question, group in _grouped(cuts, lambda n: loop_question(n.trail, n.move.cut)).items():
             rows = [loop_attributes(context, node.trail) for node in group]
-            means, deviations = mind.values.predict(question, rows, self._span)
+            means, deviations = mind.values.predict(question, rows, self._span, self._span / 2)
             uppers = means + self._optimism * deviations
             values.update(zip(group, map(Value, means.tolist(), uppers.tolist()), strict=True))
         self.loop_span = self._span
@@ -102,9 +106,13 @@ class Valuation:
     def _ending_values(self, context: Attributes, nodes: list[Node]) -> dict[Node, Value]:
         if not endings_matter(self._mind, self.record):
             return {}
-        ends = [node for node in nodes if node.trail.length and (node.replies or self._may_end(node))]
+        ends = [
+            node for node in nodes if node.trail.length and (node.replies or self._may_end(node))
+        ]
         endings = [
-            Ending(each.trail, self._earned[each], each.trail.slot if self._may_end(each) else "stop")
+            Ending(
+                each.trail, self._earned[each], each.trail.slot if self._may_end(each) else "stop"
+            )
             for each in ends
         ]
         if not ends:
@@ -116,13 +124,23 @@ class Valuation:
         return node.move.complete if node.parent else self._encounter.may_pass
 
     def _fold(self, node: Node) -> Value:
-        if not (node.own or node.replies or node.move.cut or self._endings):
+        if node.own or node.replies or node.move.cut or self._endings:
+            future, gamma = self._future(node), self._mind.settings.gamma
+            node.mean = node.utility + gamma * future.mean
+            node.upper = node.utility + gamma * future.upper
+            if node.move.own and node.upper > node.mean + self._affordable and self._loses(node):
+                node.upper = node.mean + self._affordable
+        else:
             node.mean = node.upper = node.utility
-            return Value(node.utility, node.utility)
-        future = self._future(node)
-        gamma = self._mind.settings.gamma
-        node.mean, node.upper = node.utility + gamma * future.mean, node.utility + gamma * future.upper
         return Value(node.mean, node.upper)
+
+    def _loses(self, node: Node) -> bool:
+        """A known loss: no path from `node` gains anything by its utilities."""
+        below = (node, *node.descendants())
+        if any(each.move.cut or self._mind.is_unknown(each.move) for each in below):
+            return False
+        before = self._earned[node] - node.utility
+        return all(self._earned[each] <= before for each in below if self._may_end(each))
 
     def _future(self, node: Node) -> Value:
         if node.move.cut:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +17,8 @@ MEETING = "~meeting#"
 """How many times the agent has met this peer before."""
 TIME = "~time#"
 """How many meetings it has had in all."""
+LAST_MOVE = "~last move"
+"""How the names start that describe its last move in its previous encounter with the peer."""
 
 _TARGETS = 8
 
@@ -39,10 +42,12 @@ class Example:
 
 
 def merged(minor: Example, major: Example, cap: float) -> Example:
-    """Numbers and targets are averaged, and the symbols are those of `major`."""
+    """Numbers and targets are averaged, and the symbols are those of `major`, but for the peer."""
     count = minor.count + major.count
     share = minor.count / count
     attributes = dict(major.attributes)
+    if minor.attributes[PEER] != attributes[PEER]:
+        attributes[PEER] = ""
     for name, value in minor.attributes.items():
         own = attributes.get(name)
         if isinstance(value, float) and isinstance(own, float):
@@ -56,7 +61,13 @@ def merged(minor: Example, major: Example, cap: float) -> Example:
         kept = sorted(targets, key=targets.__getitem__, reverse=True)[:_TARGETS]
         total = sum(targets[name] for name in kept)
         targets = {name: targets[name] / total for name in kept}
-    return Example(attributes, targets, max(minor.stakes, major.stakes), min(count, cap), scatter * min(1.0, (cap - 1) / (count - 1)))
+    return Example(
+        attributes,
+        targets,
+        max(minor.stakes, major.stakes),
+        min(count, cap),
+        scatter * min(1.0, (cap - 1) / (count - 1)),
+    )
 
 
 def encoded(rows: Sequence[Attributes], names: Sequence[str]) -> Floats:
@@ -88,3 +99,14 @@ class Examples:
             self._matrix = np.vstack([self._matrix, encoded(rows, missing)])
             self._lines |= {name: line for line, name in enumerate(missing, len(self._lines))}
         return self._matrix[[self._lines[name] for name in names]]
+
+
+def target_matrix(examples: Iterable[Example]) -> tuple[list[str], Floats]:
+    """The names of the targets, and a row of them for each example."""
+    rows = [example.targets for example in examples]
+    names = {name: index for index, name in enumerate(dict.fromkeys(chain.from_iterable(rows)))}
+    matrix = np.zeros((len(rows), len(names)))
+    places = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    columns = list(map(names.__getitem__, chain.from_iterable(rows)))
+    matrix[places, columns] = [value for row in rows for value in row.values()]
+    return list(names), matrix

@@ -1,39 +1,46 @@
 """How far apart rows of attributes are, and the least that each attribute is taken to matter."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inffra.learning.constants import Constants
-from inffra.learning.examples import MEETING, PEER, TIME, Attributes
+from inffra.learning.examples import LAST_MOVE, MEETING, PEER, TIME, Attributes
 from inffra.learning.filters import Floats
 
 MOST = 8.0
 """The largest weight of an attribute, for a distance as large as its spread."""
 
 
-def considered(rows: Iterable[Attributes], wanted: Iterable[str], hints: bool) -> list[str]:
-    """The attributes that have a floor in `rows`, and then those `wanted`."""
+def considered(rows: Iterable[Attributes], weighted: Iterable[str], hints: bool) -> list[str]:
+    """The names of the clocks, of the values in `rows`, of those `weighted`, and of any hints."""
     present: dict[str, float | str] = {}
     for row in rows:
         present.update(row)
-    assumed = [name for name in present if name[0] != "~"]
-    return list(dict.fromkeys([MEETING, PEER, TIME, *assumed, *wanted, *(present if hints else ())]))
+    present.pop(PEER, None)
+    values = [name for name in present if name[0] != "~"]
+    return list(dict.fromkeys([MEETING, TIME, *values, *weighted, *(present if hints else ())]))
 
 
 class Kernel:
     """The attributes that vary among some examples, and among the rows that are asked about.
 
     After a run of refusals, the evidence says that nothing matters, and the agent would stop
-    exploring. So the values in steps, the peer and time have a floor under their weights. A symbol
-    has it only as far as it recurs, so that ids count for nothing.
+    exploring. So the agent's own choices have a floor under their weights, and so does time. The
+    others have one at first. A symbol has it only as far as it recurs, so ids count for nothing.
     """
 
     def __init__(
-        self, names: Sequence[str], matrix: Floats, count: int, constants: Constants, seen: int, met: bool
+        self,
+        names: Sequence[str],
+        matrix: Floats,
+        count: int,
+        constants: Constants,
+        seen: int,
+        is_choice: Callable[[str], bool],
     ) -> None:
-        """`matrix` encodes `count` examples and then the rows. The peer has been `met` before."""
+        """`matrix` encodes `count` examples and then the rows. There have been `seen` in all."""
         self._count, self._width = count, matrix.shape[1]
         varying = np.flatnonzero((matrix != matrix[:, :1]).any(axis=1)).tolist()
         distinct = {matrix[line].tobytes(): line for line in reversed(varying)}
@@ -44,13 +51,13 @@ class Kernel:
         self._numeric = np.array([name[-1] == "#" for name in self.names], bool)
         self.spreads = np.ones(len(lines))
         self.spreads[self._numeric] = _spreads(self._matrix[self._numeric])
-        self.floors = self._floors(matrix[names.index(TIME)], constants, seen, met)
-        self._most = constants.x_most
+        self._recurrence = self._recurrences(matrix[names.index(TIME)])
+        self.floors = self._floors(constants, seen, is_choice)
 
     def distances(self, weights: Mapping[str, float], extra: float = 0.0) -> Floats:
-        """The weighted distance from each example to each example, and then to each row."""
-        given = np.array([weights.get(name, 0.0) for name in self.names])
-        totals = np.minimum(self.floors + given * self.spreads + extra * self._real, self._most) / self.spreads
+        """From each example to each example, and then to each row. `extra` adds to each weight."""
+        given = np.array([weights.get(name, 0.0) for name in self.names]) * self.spreads
+        totals = np.minimum(self.floors + given + extra * self._recurrence, MOST) / self.spreads
         total = np.zeros((self._count, self._width))
         for index, weight in enumerate(totals.tolist()):
             if weight:
@@ -70,28 +77,36 @@ class Kernel:
             line = (line - line[0]) * weight
             gaps: Floats = line[: self._count, None] - line
             return np.abs(gaps, out=gaps)
-        return np.multiply(line[: self._count, None] != line, weight)
+        differs: Floats = np.multiply(line[: self._count, None] != line, weight)
+        return differs
 
-    def _floors(self, times: Floats, constants: Constants, seen: int, met: bool) -> Floats:
-        real = np.array([name not in (MEETING, PEER, TIME) for name in self.names], np.float64)
+    def _recurrences(self, times: Floats) -> Floats:
+        """From 0 if no example's symbol has come up in another encounter, to 1 if half have."""
+        shares = np.array([name not in (MEETING, TIME) for name in self.names], np.float64)
         elsewhen = times[: self._count, None] != times
-        for index in np.flatnonzero(real * ~self._numeric).tolist():
+        for index in np.flatnonzero(~self._numeric).tolist():
             line = self._matrix[index]
             repeats = ((line[: self._count, None] == line) & elsewhen).any(axis=1).sum()
-            real[index] = min(1.0, 2 * (repeats + 1) / (self._count + 2)) ** 2
-        self._real = real
-        k = constants.x_k
-        youth = max(0.0, 1.1 * k / (k + seen) - 0.1)
-        floors = np.zeros(len(real))
-        kinds = np.array([3 if n.startswith("~last") else 2 if n[0] == "~" else 1 if n.startswith("its ") else 0 for n in self.names])
-        for kind, weight, power in (0, 1.0, constants.x_pow), (1, youth, constants.x_pow), (2, youth * constants.x_hint, 1.0):
-            part = real * (kinds == kind)
-            floors += part * weight * constants.variety / max(part.sum(), 1.0) ** power
-        for index, name in enumerate(self.names[:2]):
-            if name == MEETING:
-                floors[index] = constants.drift * self.spreads[index]
-            elif name == PEER:
-                floors[index] = constants.x_peer * (1 if met else youth)
+            shares[index] = min(1.0, 2 * (repeats + 1) / (self._count + 2)) ** 2
+        return shares
+
+    def _floors(self, constants: Constants, seen: int, is_choice: Callable[[str], bool]) -> Floats:
+        """The attributes of one kind share a floor, so that many do not make all rows unlike."""
+        span = constants.open_mind
+        early = max(span - seen, 0) / (span + 10 * seen + 1e-9)
+        choices = np.array([name[0] != "~" and is_choice(name) for name in self.names], bool)
+        hints = np.array([name[0] == "~" for name in self.names], bool)
+        recalled = np.array([name.startswith(LAST_MOVE) for name in self.names], bool)
+        floors = np.zeros(len(self.names))
+        for kind, weight, power in (
+            (choices, 1.0, 0.5),
+            (~choices & ~hints, early, 0.5),
+            (hints & ~recalled, early / 2, 1.0),
+        ):
+            shares = self._recurrence * kind
+            floors += shares * (weight * constants.variety / max(shares.sum(), 1.0) ** power)
+        if self.names[:1] == [MEETING]:
+            floors[0] = constants.drift * self.spreads[0]
         return floors
 
 
@@ -102,4 +117,4 @@ def _spreads(matrix: Floats) -> Floats:
     usual = np.exp(np.log(sizes + ~apart).sum(axis=1) / apart.sum(axis=1))
     near = np.where(sizes <= 1e6 * usual[:, None], gaps, 0.0)
     spreads: Floats = near.max(axis=1, initial=0) - near.min(axis=1, initial=0)
-    return spreads
+    return np.maximum(spreads, 1e-100)

@@ -34,6 +34,8 @@ fault(forgotten(Variable, Step, Later)) -->
 fault(calls_content(Goal)) -->
     [ '~q would run a peer\'s text as code. Write a rule for each thing that may be asked, \c
        such as holds(has(Who,What)) :- has(Who,What), and call that'-[Goal] ].
+fault(empty_range(Range)) -->
+    [ '~q is empty. Write the lower bound first'-[Range] ].
 fault(not_a_goal(Term)) -->
     [ '~q is not a goal. Write a call, such as has(Agent,Item)'-[Term] ].
 fault(not_a_list(Part)) -->
