@@ -33,7 +33,7 @@ face_paths(View, Position, Goals, Most, Paths) :-
     \+ ( member(Cursor, Cursors), frame_postfix(Module, Cursor, Items), last(Items, then(_)) ),
     view_limit(View, Limit),
     catch(findall(Path, limit(Limit, face_path(View, Cursors, Most, Path)), Paths), Error,
-          ( memberchk(Error, [large_range, open_value, error(inffra(_), _)]) -> fail ; throw(Error) )),
+          ( \+ memberchk(Error, [large_range, open_value, error(inffra(_), _)]), throw(Error) )),
     \+ length(Paths, Limit).
 
 face_path(View, Cursors, Most, [Name, Descriptions]) :-

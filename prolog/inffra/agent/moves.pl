@@ -221,7 +221,8 @@ move(Node, Step, Kind, Sources, Move) :-
         make_move([description(Description), kind(Kind), frames(Frames)], Move)
     ).
 
-move_(Node0, Step, Kind, Sources, move(Description, Kind, Text, Point, Frames, Complete, Cut, Moves)) :-
+move_(Node0, Step, Kind, Sources, Move) :-
+    Move = move(Description, Kind, Text, Point, Frames, Complete, Cut, Moves),
     Node0 = node(View, Position0, Outlook0, _),
     advance(Step, Node0, Node),
     Node = node(_, Position, Outlook, _),
@@ -235,9 +236,13 @@ move_(Node0, Step, Kind, Sources, move(Description, Kind, Text, Point, Frames, C
     sourced(Sources, Possible, Frames, Point),
     turn_complete(Turn, Complete),
     supposed_utility(View, Outlook0, Step, Utility),
-    step_label(View, Position0, Step, Label),
-    outlook_effects(Outlook, Effects),
-    step_hints(View, Step, Turn, Effects, Hints),
+    (   memberchk(Kind, ["reply", "unknown"]),
+        Cut \== ""
+    ->  Hints = []                      % A learned value goes by the agent's last step.
+    ;   step_label(View, Position0, Step, Label),
+        outlook_effects(Outlook, Effects),
+        step_hints(View, Step, Turn, Effects, Hints)
+    ),
     describe(View, Step, Label, Utility, Hints, Description),
     ( Kind == "valued" -> format(string(Text), "~k", [Label]) ; Text = "" ).
 

@@ -58,9 +58,11 @@ paths(View, Cursor, From, Round, Paths) :-
     Cursor = at(Frame, _, Variables),
     frame_postfix(Module, Cursor, Items),
     items_steps(Items, Steps),
-    foldl(add_owners(View), Steps, []-[]-[], _-Own-Theirs),
+    once(frame_entry(Module, Entry, Frame, Variables)),
+    term_variables(Entry, Given),
+    foldl(add_owners(View), Steps, Given-[]-[], _-Own-Theirs),
     ( last(Items, then(Situation)) -> Ending = [Situation] ; Ending = [] ),
-    term_variables(Own-Theirs-Ending, Open),
+    term_variables(Own-Theirs-Ending-Given, Open),
     Way = way(Open, Variables, Outlooks, Status),
     Search = way(View, Cursor, Items, Open, Theirs, From, Outlooks, Status),
     (   Round = sequel(Most)

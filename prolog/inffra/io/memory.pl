@@ -47,7 +47,8 @@ memory_shape(rewards(between(0.0, inf), nonneg)).
 memory_shape(time(nonneg)).
 memory_shape(peer(atom, nonneg, size, size, attributes, attributes, list(list(between(0.0, 1.0))))).
 memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0), amounts, list(string))).
-memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf), size)).
+memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf),
+                     size)).
 memory_shape(random_state(between(0, inf), between(0, inf))).
 memory_shape(record(atom, any, number, number, nonneg, nonneg, nonneg)).
 memory_shape(weight(oneof([going_on, others]), string, ground, ground, number, size)).

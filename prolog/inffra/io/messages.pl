@@ -95,7 +95,8 @@ problem(raised(Ball)) -->
 memory_fault(not_a_memory) -->
     [ 'this is not a memory file, which starts with memory_format(2).' ].
 memory_fault(newer(Version)) -->
-    [ 'this memory has format ~q, and this inffra reads formats 1 and 2. Upgrade inffra'-[Version] ].
+    [ 'this memory has format ~q, and this inffra reads formats 1 and 2. \c
+       Upgrade inffra'-[Version] ].
 memory_fault(cut_short) -->
     [ 'the memory is cut short: it does not end with end_of_memory.' ].
 memory_fault(not_a_fact(Term)) -->

@@ -25,7 +25,7 @@ of the patterns Key, K times in N, where the earlier steps had Values.
 
 episode(Module, Owner, _, episode(Peer, Start, Steps, Count, [])) :-
     remembered_case(Module, _, Entry, Last, Count),
-    once(( member(Step, Last), step_parties(Step, Parties), member(Peer, Parties), Peer \== Owner )),
+    once(( member(Step, Last), step_parties(Step, Names), member(Peer, Names), Peer \== Owner )),
     led_in(Module, Entry, Last, Start, Steps).
 episode(Module, Owner, Facts, episode(Peer, Start, Steps, Count, Replies)) :-
     findall(Point-Counts, ( member(Fact, Facts), asked(Module, Owner, Fact, Point, Counts) ), All),

@@ -67,7 +67,7 @@ class Learner:
             each.discount *= mind.settings.gamma
         if stage.situation and (stage.own_turn or not move.own):
             after = trail.after(move)
-            question = loop_question(after, stage.situation)
+            question = loop_question(move.slot, stage.situation)
             encounter.returns.append(Return(question, loop_attributes(encounter.context, after)))
             del encounter.returns[:-_RETURNS]
 

@@ -81,7 +81,7 @@ def _teach_loop(
     mind: Mind, encounter: EncounterState, trail: Trail, situation: str, value: float | None
 ) -> None:
     """Without a `value`, the present estimate is confirmed."""
-    question, row = loop_question(trail, situation), loop_attributes(encounter.context, trail)
+    question, row = loop_question(trail.slot, situation), loop_attributes(encounter.context, trail)
     if value is None:
         value = float(mind.values.predict(question, [row], 0.0)[0][0])
     mind.values.learn(question, row, value, mind.options.reward_scale, 4 * _CONFIDENCE)

@@ -21,7 +21,7 @@ class Node:
 
     move: Move
     parent: "Node | None"
-    trail: Trail
+    known_trail: Trail | None = None
     utility: float = 0.0
     own: list["Node"] = field(default_factory=list)
     replies: dict[str, "Reply"] = field(default_factory=dict)
@@ -33,6 +33,17 @@ class Node:
     mean: float = 0.0
     upper: float = 0.0
     """Its value, and the same with optimism."""
+
+    @property
+    def trail(self) -> Trail:
+        """Most leaves are never asked for theirs."""
+        if self.known_trail is None:
+            self.known_trail = (self.parent.trail if self.parent else Trail()).after(self.move)
+        return self.known_trail
+
+    def last_own(self) -> "Node":
+        """The agent's latest move on the way here, or the root."""
+        return self.parent.last_own() if self.parent and not self.move.own else self
 
     def children(self) -> list["Node"]:
         return self.own + [node for reply in self.replies.values() for node in reply.nodes]
@@ -90,9 +101,10 @@ def grow(mind: Mind, view: View, top: Move, trail: Trail, context: Attributes) -
 
 def _attach(parent: Node, moves: Iterable[Move]) -> list[Node]:
     cleared: dict[str, Attributes] = {}
-    nodes = [Node(move, parent, parent.trail.after(move, cleared)) for move in moves]
+    nodes = [Node(move, parent) for move in moves]
     for node in nodes:
         if node.move.own:
+            node.known_trail = parent.trail.after(node.move, cleared)
             parent.own.append(node)
             continue
         reply = parent.replies.get(node.move.performative)

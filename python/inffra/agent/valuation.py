@@ -37,8 +37,8 @@ class Value(NamedTuple):
         return self.upper + 1e-6 * self.mean
 
 
-def loop_question(trail: Trail, situation: str) -> str:
-    return f"value of {situation} after {trail.slot}"
+def loop_question(slot: str, situation: str) -> str:
+    return f"value of {situation} after {slot}"
 
 
 def loop_attributes(context: Attributes, trail: Trail) -> Attributes:
@@ -94,8 +94,10 @@ class Valuation:
         values: dict[Node, Value] = {}
         if cuts or self._encounter.returns:
             self._span = max(self._span, mind.reasoner.largest_utility(self._encounter.view("")))
-        for question, group in _grouped(cuts, lambda n: loop_question(n.trail, n.move.cut)).items():
-            rows = [loop_attributes(context, node.trail) for node in group]
+        for question, group in _grouped(
+            cuts, lambda n: loop_question(n.move.slot, n.move.cut)
+        ).items():
+            rows = [loop_attributes(context, node.last_own().trail) for node in group]
             means, deviations = mind.values.predict(question, rows, self._span, self._span / 2)
             uppers = means + self._optimism * deviations
             values.update(zip(group, map(Value, means.tolist(), uppers.tolist()), strict=True))
