@@ -1,4 +1,4 @@
 name(inffra).
-version('0.1.0').
+version('0.2.0').
 title('Conversation protocols as Prolog facts: interaction frames, and reasoning about them').
 keywords([agents, protocols, negotiation, frames]).

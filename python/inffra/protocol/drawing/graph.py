@@ -87,7 +87,7 @@ def read_graph(*files: PathLike, memory: PathLike | None = None) -> list[Node]:
 def _restore(program: Program, memory: PathLike) -> None:
     goal = f"restore({program.module},{string(read_text(memory))})"
     try:
-        _, notes = call("memory", goal, UNBOUNDED)
+        *_, notes = call("memory", goal, UNBOUNDED)
     except FileError as error:
         raise FileError(f"{memory}:{error}") from None
     for note in notes:
