@@ -166,8 +166,7 @@ alike(Pairs, Step) :-
 
 indifferent(Move) :-
     move_children(Move, []),
-    move_description(Move, Description),
-    has_known_utility(Description).
+    foreseeable(Move).
 
 open_move(Group, Node0, Move) :-
     member(_-Pattern, Group),
@@ -228,7 +227,7 @@ move_(Node0, Step, Kind, Sources, Move) :-
     Node = node(_, Position, Outlook, _),
     position_turn(View, Position, Turn),
     (   turn_situations(Turn, [Situation|_])
-    ->  past_then(Situation, Kind, Turn, Node, Cut, Moves)
+    ->  past_then(Situation, Kind, Position0, Turn, Node, Cut, Moves)
     ;   Cut = "",
         children(Turn, Node, Moves)
     ),
@@ -282,31 +281,51 @@ sourced([Frame-Point|Sources], Possible, Frames, Point) :-
 		 *          PAST A THEN         *
 		 *******************************/
 
-%   Cut names the situation if the tree ends here, and a learned value takes over.
+%   Cut names the situation if the tree ends here, and a learned value takes over.  The tree goes on
+%   to the peer's reply to a step of the agent's.  But where that step closes a frame that was under
+%   way Before, such rounds could follow each other for ever, so only a few are followed.
 
-past_then(Situation, Kind, Turn, Node0, Cut, Moves) :-
+past_then(Situation, Kind, Before, Turn, Node0, Cut, Moves) :-
     Node0 = node(View, Position, Outlook, course(Most, Paths, Situations, Values)),
+    Doubled is 2 * Paths,
+    Node = node(View, Position, Outlook, course(Most, Doubled, [Situation|Situations], Values)),
     view_module(View, Module),
     (   (   Kind == "own",
-            turn_own(Turn, [])
+            turn_own(Turn, []),
+            ( memberchk(at(_, 0, _), Before) -> true ; progress(Situation, Situations, 4) )
         ;   Paths < Most * Most,
             \+ ( member(at(Frame, 0, _), Position), frame_loops(Module, Frame) )
-        ;   forced(Situation, Turn, Node0)
         )
     ->  Cut = "",
-        Doubled is 2 * Paths,
-        Course = course(Most, Doubled, [Situation|Situations], Values),
-        children(Turn, node(View, Position, Outlook, Course), Moves)
+        children(Turn, Node, Moves)
+    ;   forced(Situation, Turn, Node0),
+        children(Turn, Node, Moves),
+        maplist(foreseeable, Moves)
+    ->  Cut = ""
     ;   situation_name(Situation, Cut),
         Moves = []
     ).
 
-%   The agent has no choice, in a loop that is getting somewhere, such as paying by instalments.
+%   Neither party has a choice of steps, in a loop such as paying by instalments.
 
-forced(Situation, Turn, node(View, _, Outlook, course(Most, _, Situations, given))) :-
-    turn_peers(Turn, []),
+forced(Situation, Turn, node(View, _, Outlook, course(Most, _, Situations, Values))) :-
+    Values \== chosen,
+    progress(Situation, Situations, Most // 2),
+    turn_own(Turn, Own),
+    turn_peers(Turn, Peers),
+    append(Own, Peers, Next),
+    Candidate = ( member(Cursor-_, Next), candidate(View, Outlook, Cursor, Step) ),
+    if_sound(findall(Step, limit(2, Candidate), [_])).
+
+foreseeable(Move) :-
+    move_description(Move, Description),
+    has_known_utility(Description),
+    move_children(Move, Children),
+    maplist(foreseeable, Children).
+
+%   The loop is getting somewhere, and has had fewer than Most rounds.
+
+progress(Situation, Situations, Most) :-
     \+ ( member(Earlier, Situations), Earlier =@= Situation ),
     length(Situations, Rounds),
-    Rounds < Most // 2,
-    turn_own(Turn, Own),
-    findall(Step, limit(2, ( member(Cursor-_, Own), candidate(View, Outlook, Cursor, Step) )), [_]).
+    Rounds < Most.

@@ -65,7 +65,8 @@ class Learner:
         for each in encounter.returns:
             each.reward += each.discount * utility
             each.discount *= mind.settings.gamma
-        if stage.situation and (stage.own_turn or not move.own):
+        opens_frame = not trail.length or encounter.stage.situation
+        if stage.situation and (stage.own_turn or not (move.own and opens_frame)):
             after = trail.after(move)
             question = loop_question(move.slot, stage.situation)
             encounter.returns.append(Return(question, loop_attributes(encounter.context, after)))
@@ -157,7 +158,8 @@ class Learner:
         """SMDP Q-learning: the reward since a `then`, plus the discounted value of where it led."""
         best = value.mean + self._mind.settings.passed_back * (value.upper - value.mean)
         # In a loop, optimism would feed on itself.
-        best = min(best, width - min(encounter.utility, 0.0))
+        stakes = self._mind.records.get(encounter.peer).stakes
+        best = min(best, width + min(max(-encounter.utility, 0.0), stakes))
         for each in encounter.returns:
             target = each.reward + each.discount * best
             self._mind.values.learn(each.question, each.attributes, target, width)
