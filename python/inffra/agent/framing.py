@@ -25,8 +25,6 @@ _ROUNDING = 1e-12
 """Saying nothing is worth 0, but a frame that ties with it goes first."""
 _INITIAL_VALUE = 1.5
 """Of a second `then`, in units of the mean absolute reward, so that later rounds get seen."""
-_PATIENCE = 20
-"""After so many steps that worth fades, so that deadlocks break."""
 
 
 @dataclass(slots=True)
@@ -170,7 +168,7 @@ class Framing:
     def _appraise(self, index: int, paths: Sequence[Path]) -> Appraisal:
         mind, encounter, settings = self._mind, self._encounter, self._mind.settings
         initial = _INITIAL_VALUE * mind.options.reward_scale if mind.learning else 0.0
-        later = mind.options.later.get(self.state, initial) * min(1.0, _PATIENCE / (self.move + 1))
+        later = mind.options.later.get(self.state, initial) * encounter.patience
         choices = assess(mind, encounter, paths, later)
         best = max(choices, key=lambda choice: choice.expected)
         is_open = any(map(_is_open, paths))

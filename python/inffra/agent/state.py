@@ -9,6 +9,8 @@ from inffra.reasoner.moves import Stage
 from inffra.reasoner.reasoner import View
 
 _START = Stage("opening(_)", (), False, "", False, False)
+_PATIENCE = 20
+"""After so many steps the worth of further rounds fades, so that deadlocks break."""
 
 
 @dataclass(slots=True)
@@ -100,6 +102,11 @@ class EncounterState:
     def may_pass(self) -> bool:
         """Saying nothing is an option: the encounter has not begun, or may end here."""
         return self.stage.complete or not self.steps
+
+    @property
+    def patience(self) -> float:
+        """The share of what further rounds promise that the agent still counts on."""
+        return min(1.0, _PATIENCE / (len(self.steps) + 1))
 
     def copy(self) -> "EncounterState":
         """One that stays where this one stands now."""

@@ -15,6 +15,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from inffra.agent.endings import Ending, ending_values, endings_matter
 from inffra.agent.mind import Mind, Record
 from inffra.agent.promises import is_bound, pledges
@@ -90,7 +92,7 @@ class Valuation:
         self.value = self._future(root)
 
     def _loop_values(self, context: Attributes, cuts: list[Node]) -> dict[Node, Value]:
-        mind = self._mind
+        mind, patience = self._mind, self._encounter.patience
         values: dict[Node, Value] = {}
         if cuts or self._encounter.returns:
             self._span = max(self._span, mind.reasoner.largest_utility(self._encounter.view("")))
@@ -100,6 +102,7 @@ class Valuation:
             rows = [loop_attributes(context, node.last_own().trail) for node in group]
             means, deviations = mind.values.predict(question, rows, self._span, self._span / 2)
             uppers = means + self._optimism * deviations
+            means, uppers = (np.minimum(each, patience * each) for each in (means, uppers))
             values.update(zip(group, map(Value, means.tolist(), uppers.tolist()), strict=True))
         self.loop_span = self._span
         self._span = mind.span(self.record)
