@@ -34,6 +34,7 @@ def restore(mind: Mind, path: PathLike) -> list[str]:
             raise FileError(f"{path}: this is the memory of {fact[1]}, not of {mind.name}")
         _restore(mind, fact)
     migrate(mind, episodes)
+    mind.make_room()
     return notes
 
 

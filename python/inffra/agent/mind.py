@@ -66,7 +66,7 @@ class Mind:
         self.reasoner = Reasoner(Program(*files), limits, settings.cache)
         self.blind = utility is None and not self.reasoner.has_utility
         """It has no utilities, so only rewards from outside can tell what a move is worth."""
-        self.records = Records(settings.max_peers)
+        self.records = Records()
         self.answers = Answers(settings, self.records.stakes)
         self.amounts = Amounts(settings, self.records.stakes)
         """What the ends of encounters bring."""
@@ -81,7 +81,14 @@ class Mind:
     def meet(self, encounter: EncounterState) -> None:
         """Note who and when, and count the meeting. The stalest peer may have to be forgotten."""
         encounter.meeting = encounter.context = self.records.attributes(encounter.peer)
-        if encounter.learning and (forgotten := self.records.meet(encounter.peer)):
+        if encounter.learning:
+            self.records.meet(encounter.peer)
+            self.make_room()
+
+    def make_room(self) -> None:
+        """Forget the stalest peers, beyond the limit."""
+        while len(self.records.by_peer) > self.settings.max_peers:
+            forgotten, _ = self.records.by_peer.popitem(last=False)
             for model in self.models.values():
                 model.forget(forgotten)
 
@@ -94,14 +101,16 @@ class Mind:
 
     def span(self, record: Record) -> float:
         """How much an amount that the agent knows nothing of might come to."""
-        return record.gain or record.stakes or max(1.0, 10 * self.settings.message_cost)
+        worth_saying = 10 * self.settings.message_cost
+        # Without utilities, the stakes may show no more than what messages cost.
+        stakes = max(record.stakes, worth_saying) if self.blind else record.stakes
+        return record.gain or stakes or max(1.0, worth_saying)
 
 
 class Records:
     """The peers, the stalest first."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self) -> None:
         self.by_peer: OrderedDict[str, Record] = OrderedDict()
         self.time = 0
 
@@ -113,12 +122,11 @@ class Records:
         stakes = median_low(record.stakes for record in latest)
         return Record(0, stakes, median_low(record.gain for record in latest))
 
-    def meet(self, peer: str) -> str | None:
+    def meet(self, peer: str) -> None:
         self.time += 1
         record = self.by_peer[peer] = self.get(peer)
         record.meetings += 1
         self.by_peer.move_to_end(peer)
-        return self.by_peer.popitem(last=False)[0] if len(self.by_peer) > self._limit else None
 
     def stakes(self, attributes: Attributes) -> float:
         return self.get(str(attributes[PEER])).stakes
