@@ -80,3 +80,33 @@ def values(agent, goal):
 def memory_text(agent, folder):
     agent.save(folder / "seen.pl")
     return (folder / "seen.pl").read_text(encoding="utf-8")
+
+
+def earnings(agent, peer, times):
+    return [inffra.converse(agent, peer).rewards[agent.name] for _ in range(times)]
+
+
+def customer(name, accepts):
+    """A peer who answers each `ask` with `accept` or `reject`, as `accepts` says of its content."""
+
+    def rule(step):
+        if step.performative != "ask":
+            return []
+        answer = "accept" if accepts(step.content) else "reject"
+        return [f"{answer}({name},{step.sender},{step.content})"]
+
+    return Scripted(name, rule)
+
+
+def selling(most):
+    """A protocol for a `customer`, in which the seller asks a price up to `most`."""
+    return f"""
+frame(sell,    [{{between(1, {most}, P)}}, ask(A,B,P), accept(B,A,P)]).
+frame(decline, [ask(A,B,P), reject(B,A,P)]).
+utility(Me, accept(_,Me,P), P).
+"""
+
+
+def chances(move):
+    """Of the replies to one move of an explanation."""
+    return {reply.step: reply.probability for reply in move.replies}

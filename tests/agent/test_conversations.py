@@ -230,7 +230,7 @@ def test_an_explanation_accounts_for_every_frame(favours):
     assert not frame(seen, "counter").desirable
     assert set(seen.impossible) == {"comply", "swap"}
     assert "has(bob,kite)" in seen.impossible["comply"]
-    assert all(name in str(seen) for name in ["counter", "refuse", "comply", "swap"])
+    assert all(name in str(seen) for name in [seen.step, *seen.impossible])
 
 
 def test_a_frame_of_actions_alone_still_has_two_parties(prolog):

@@ -124,14 +124,17 @@ def test_a_silent_peer_is_stopped_and_trusted_less(prolog):
     assert utilities(ann.consider("bob"), "errand")["mow"] < before
 
 
-def test_a_reward_goes_to_the_encounter_that_it_names(prolog):
+@pytest.mark.parametrize("model", ["learned", "paper"])
+def test_a_reward_goes_to_the_encounter_that_it_names(prolog, model):
     path = prolog("frame(a, [say(_,_,a)]). frame(b, [say(_,_,b)]). utility(_, _, 1).")
-    ann = Agent("ann", path, prolog("abstraction(_, _, any)."))
+    ann = Agent("ann", path, prolog("abstraction(_, _, any)."), peer_model=model)
     ann.open("bob", goal="a", conversation="first")
     ann.open("bob", goal="b", conversation="second")
+    ann.reward(1, "second")
     ann.reward(50, "first")
     seen = ann.consider("bob")
-    assert frame(seen, "a").q > frame(seen, "b").q == pytest.approx(1)
+    assert (ann.earned("first"), ann.earned("second")) == (50, 1)
+    assert frame(seen, "a").q > frame(seen, "b").q + 10
     for value, conversation in (float("nan"), "first"), (1, "third"):
         with pytest.raises(InffraError):
             ann.reward(value, conversation)

@@ -1,11 +1,12 @@
 """The default agent finds what pays, even where its first tries say otherwise."""
 
 import random
+from itertools import cycle
 from statistics import fmean
 
 import pytest
 
-from agent.parties import HAGGLE, Agent, Scripted
+from agent.parties import HAGGLE, Agent, Scripted, earnings
 from inffra import converse
 
 PREPAID = """
@@ -29,10 +30,6 @@ frame(quit, n(A,B,_), [quit(A,B)]).
 action(_, reward, [], []).
 utility(_, do(_,reward), 10).
 """
-
-
-def earnings(agent, peer, times):
-    return [converse(agent, peer).rewards[agent.name] for _ in range(times)]
 
 
 def contractor(reliability):
@@ -81,9 +78,27 @@ def test_it_reaches_a_reward_that_lies_many_rounds_away(prolog):
     assert fmean(earnings(ann, bob, 100)[-20:]) > 8
 
 
-def test_two_stubborn_agents_come_to_an_end(prolog):
-    ann, bob = (Agent(name, prolog(HAGGLE)) for name in ("ann", "bob"))
+@pytest.mark.parametrize("message_cost", [0, 0.3])
+def test_two_stubborn_agents_come_to_an_end(prolog, message_cost):
+    settings = {"message_cost": message_cost, "max_steps": 100}
+    ann, bob = (Agent(name, prolog(HAGGLE), **settings) for name in ("ann", "bob"))
     assert max(len(converse(ann, bob).steps) for _ in range(10)) < 100
+
+
+@pytest.mark.parametrize("gain, stays", [(2, True), (0, False)])
+@pytest.mark.parametrize("following", ["M = N", "M is N + 1"], ids=["alike", "numbered"])
+def test_it_learns_what_an_endless_loop_of_the_peers_is_worth(prolog, following, gain, stays):
+    frames = prolog(f"""
+        frame(join,             [join(A,B), then(on(A,B,0))]).
+        frame(round, on(A,B,N), [news(B,A), pay(A,B), {{{following}}}, then(on(A,B,M))]).
+        frame(close, on(A,B,_), [close(B,A)]).
+        utility(ann, join(_,_), 1).
+        utility(ann, news(_,_), {gain}).
+        utility(ann, pay(_,_), -1).
+    """)
+    replies = cycle(["news(bob,ann)"] * 5 + ["close(bob,ann)"])
+    bob = Scripted("bob", lambda step: [next(replies)] * (step.performative != "stop"))
+    assert (fmean(earnings(Agent("ann", frames), bob, 30)[-10:]) == 6) == stays
 
 
 @pytest.mark.parametrize("message_cost", [0, 0.1])

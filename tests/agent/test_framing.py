@@ -1,10 +1,14 @@
-"""Frames as options: when they end, and what Q learns from them."""
+"""The paper's agent takes frames as options: when they end, and what Q learns from them."""
+
+from functools import partial
 
 import pytest
 from pytest import approx
 
 from agent.parties import ERRAND, Agent, frame, utilities, values, worker
 from inffra import converse
+
+Paper = partial(Agent, peer_model="paper")
 
 LOAN = """
 :- dynamic has/2, fee/1.
@@ -21,14 +25,15 @@ fee(5).
 @pytest.fixture
 def lender(prolog):
     """Bob, who has taken up `lend` and waits for an answer."""
-    bob = Agent("bob", prolog(LOAN), choice="greedy")
+    bob = Paper("bob", prolog(LOAN), choice="greedy")
     assert bob.hear("ask(ann,bob)") == ["offer(bob,ann,saw)"]
     assert bob.explain().chosen == "lend"
     return bob
 
 
 def test_a_frame_is_kept_for_as_long_as_possible(prolog):
-    bob = Agent("bob", prolog(LOAN, ":- dynamic lazy/0. utility(bob, sorry(_,_), 9) :- lazy."))
+    path = prolog(LOAN, ":- dynamic lazy/0. utility(bob, sorry(_,_), 9) :- lazy.")
+    bob = Paper("bob", path, choice="greedy")
     bob.hear("ask(ann,bob)")
     bob.tell("lazy")
     assert bob.hear("ok(ann,bob)") == ["do(bob,lend(saw))"]
@@ -40,7 +45,7 @@ def test_an_option_ends_with_its_trajectory(prolog):
         frame(first,        [ask(A,B), yes(B,A), then(s(A,B))]).
         frame(next, s(A,B), [more(B,A)]).
     """)
-    bob = Agent("bob", path)
+    bob = Paper("bob", path)
     assert bob.hear("ask(ann,bob)") == ["yes(bob,ann)", "more(bob,ann)"]
     assert bob.explain().ended == "first ended: it is complete"
 
@@ -69,14 +74,15 @@ def test_an_option_ends_when_the_peer_rules_out_its_best_substitution(prolog, gi
         frame(f, [ask(A,B), {member(X, [1,9])}, gift(B,A,X), thanks(A,B)]).
         utility(ann, gift(_,_,X), X).
     """)
-    ann = Agent("ann", path)
+    ann = Paper("ann", path)
     ann.open("bob")
     assert ann.hear(f"gift(bob,ann,{gift})") == ["thanks(ann,bob)"]
     assert ("ruled out" in (ann.explain().ended or "")) == ruled_out
 
 
-def test_with_no_frame_left_the_agent_stops(prolog):
-    bob = Agent("bob", prolog(LOAN.replace("frame(back", "% ")), choice="greedy")
+@pytest.mark.parametrize("model", ["learned", "paper"])
+def test_with_no_frame_left_the_agent_stops(prolog, model):
+    bob = Agent("bob", prolog(LOAN.replace("frame(back", "% ")), choice="greedy", peer_model=model)
     bob.hear("ask(ann,bob)")
     bob.forget("has(bob,saw)")
     assert bob.hear("ok(ann,bob)") == ["stop(bob,ann)"]
@@ -108,27 +114,27 @@ def q(agent):
 
 @pytest.mark.parametrize("gamma, expected", [(0.5, 6 * (1 + 0.5 + 0.25) / 3), (1, 6)])
 def test_q_tends_to_the_reward_spread_over_the_steps(errand, gamma, expected):
-    ann = Agent("ann", errand, peer_model="paper", gamma=gamma, choice="greedy")
+    ann = Paper("ann", errand, gamma=gamma, choice="greedy")
     assert q(ann) == 0
     for _ in range(300):
         converse(ann, worker("bob", bool))
     assert q(ann) == approx(expected, rel=0.02)  # And nothing carries over from the next one.
 
 
-def test_an_untried_q_starts_at_the_expected_utility(errand):
+def test_the_default_agent_gives_the_expected_utility_as_q(errand):
     ann = Agent("ann", errand)
     assert q(ann) == approx(utilities(ann.consider("bob"), "errand")["mow"])
 
 
 def test_the_chosen_frame_is_credited_with_a_refusal(errand):
-    ann = Agent("ann", errand, peer_model="paper", message_cost=1, gamma=1, choice="greedy")
+    ann = Paper("ann", errand, message_cost=1, gamma=1, choice="greedy")
     for _ in range(100):
         converse(ann, worker("bob", lambda job: False))
     assert q(ann) == approx(-1, rel=0.05)
 
 
 def test_a_reward_from_outside_replaces_the_utilities(errand):
-    ann = Agent("ann", errand, peer_model="paper", gamma=1, choice="greedy")
+    ann = Paper("ann", errand, gamma=1, choice="greedy")
     for _ in range(100):
         converse(ann, worker("bob", bool))
         ann.reward(-2)
@@ -156,7 +162,7 @@ def test_the_temperature_falls_and_the_scale_of_rewards_does_not_matter(prolog):
     def history(scale):
         worth = f"utility(ann, a(_,_), {scale}). utility(ann, b(_,_), {2 * scale})."
         path = prolog("frame(a, [a(_,_)]). frame(b, [b(_,_)]).", worth)
-        ann = Agent("ann", path, peer_model="paper", seed=3)
+        ann = Paper("ann", path, seed=3)
         return [(ann.open("bob"), ann.explain().temperature / scale) for _ in range(100)]
 
     small = history(1)

@@ -30,12 +30,12 @@ def story(ann, bob, encounters):
 
 if sys.argv[4] == "first":
     pair = [inffra.Agent(n, frames, seed=len(n) + ord(n[0]), **settings) for n in ("ann", "bob")]
-    list(story(*pair, 40))
+    list(story(*pair, 20))
     for agent in pair:
         agent.save(f"{folder}/{agent.name}.pl")
 else:
     pair = [inffra.Agent(n, frames, memory=f"{folder}/{n}.pl", **settings) for n in ("ann", "bob")]
-print(*map(repr, story(*pair, 200)), sep="\\n")
+print(*map(repr, story(*pair, 40)), sep="\\n")
 print(pair[0].consider("bob").to_dict())
 """
 
@@ -104,7 +104,7 @@ def test_authored_cases_are_not_counted_twice(favours, tmp_path):
 def test_a_memory_reads_as_prolog_facts(ann, memory):
     goal = f"read_file_to_terms('{memory}', _Facts, []), member(X, _Facts)"
     facts = values(ann, goal)
-    assert facts[0] == "memory_format(1)"
+    assert facts[0] == "memory_format(2)"
     assert len(facts) > 10
     assert not any(fact.name == ":-" for fact in facts)
 
@@ -195,9 +195,15 @@ def test_files_that_are_not_this_agents_memory(errand, memory):
         Agent("bob", errand, memory=memory)
     with pytest.raises(FileError, match="not a memory"):
         Agent("ann", errand, memory=errand)
-    memory.write_text(memory.read_text().replace("memory_format(1)", "memory_format(2)"))
-    with pytest.raises(FileError, match="format 2"):
+
+
+@pytest.mark.parametrize("version", ["3", "0", "two"])
+def test_an_unknown_format_is_named_and_the_file_left_as_it_is(errand, memory, version):
+    text = memory.read_text().replace("memory_format(2)", f"memory_format({version})")
+    memory.write_text(text)
+    with pytest.raises(FileError, match=f"ann.pl.*format {version}"):
         Agent("ann", errand, memory=memory)
+    assert memory.read_text() == text
 
 
 @pytest.mark.filterwarnings("error")

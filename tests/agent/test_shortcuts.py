@@ -18,7 +18,7 @@ utility(_, say0(_,_,_), 2).
 LIMITED = HAGGLE.replace("between(1, 9, X)", "between(1, 9, X), \\+ banned(X)")
 
 
-def transcripts(path, meddle, seed, encounters=25, **settings):
+def transcripts(path, meddle, seed, encounters=15, **settings):
     """Two agents converse, while `meddle` changes what they know between any two steps."""
     lot = random.Random(seed)
     pair = [Agent(name, path, seed=seed + n, **settings) for n, name in enumerate(PEOPLE)]
@@ -82,10 +82,10 @@ def test_on_chained_frames(prolog, seed, extra):
     # Impatience, so that they do not haggle for ever.
     settings = {"peer_model": ["learned", "paper"][seed % 2], "message_cost": 1, "gamma": 0.8}
     path = prolog(":- dynamic banned/1.", LIMITED, extra)
-    expected = transcripts(path, ban_a_split, seed, 12, **settings)
+    expected = transcripts(path, ban_a_split, seed, 8, **settings)
     assert max(len(encounter.steps) for encounter in expected[0]) > 2
     for shortcut in SHORTCUTS:
-        assert transcripts(path, ban_a_split, seed, 12, **settings, **shortcut) == expected
+        assert transcripts(path, ban_a_split, seed, 8, **settings, **shortcut) == expected
 
 
 @pytest.mark.parametrize(

@@ -203,7 +203,7 @@ def test_a_runaway_guard_gets_an_error_that_names_its_frame(prolog, guard):
     [
         "utility(_, _, _) :- spin.",
         "abstraction(_, _, _) :- spin.",
-        "feature(_, _, _, N) :- between(1, inf, N).",
+        "feature(_, _, _, _) :- spin.",
     ],
     ids=["utility", "abstraction", "feature"],
 )
@@ -212,6 +212,12 @@ def test_the_limits_hold_for_the_other_rules_too(prolog, rule):
     with pytest.raises(LimitError):
         ann.open("bob")
     assert values(ann, "job(X)") == ["mow"]
+
+
+def test_of_endless_features_only_some_are_taken(prolog):
+    rules = "job(mow). feature(_, _, _, N) :- between(1, inf, N)."
+    ann = Agent("ann", prolog(ERRAND, rules), max_inferences=10**6)
+    assert ann.open("bob") == ["ask(ann,bob,mow)"]
 
 
 def test_an_error_in_the_agents_own_guard_names_its_frame(prolog):
@@ -236,10 +242,11 @@ def test_the_limits_on_messages_are_settings(prolog):
 
 
 def test_a_peer_that_loops_for_ever_meets_the_limit_on_steps(prolog):
-    ann, heard = Agent("ann", prolog(RALLY)), []
-    with pytest.raises(LimitError, match="10,000"):
+    assert Agent("ann", prolog(RALLY)).settings.max_steps == 10_000
+    ann, heard = Agent("ann", prolog(RALLY), max_steps=1000), []
+    with pytest.raises(LimitError, match="1,000"):
         converse(ann, Scripted("bob", lambda step: ["ping(bob,ann)"]), on_step=heard.append)
-    assert len(heard) in (10_000, 10_001)
+    assert len(heard) in (1000, 1001)
     assert ann.finished()
     assert ann.open("bob") == ["ping(ann,bob)"]
 

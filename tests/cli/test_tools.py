@@ -50,7 +50,7 @@ def test_the_shell_queries_a_memory_in_an_awkward_place_and_locale(favours, tmp_
     file = folder / "my frames.pl"
     text = favours.read_text() + "\nperson('Zoë').\n"
     file.write_text(text, encoding="utf-8-sig", newline="\r\n")
-    bob = inffra.Agent("bob", file, seed=0)
+    bob = inffra.Agent("bob", file, seed=0, peer_model="paper")
     bob.hear("request(ann,bob,tea)")
     bob.tell("has('Zoë',kite)")
     bob.save(folder / "bob.pl")

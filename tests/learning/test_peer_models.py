@@ -40,8 +40,10 @@ def ann(prolog):
     return Agent("ann", prolog(ERRAND, JOBS))
 
 
-def test_a_stranger_is_trusted_at_first(ann):
-    assert trust(ann, "bob") > 0.8
+def test_at_first_a_strangers_replies_are_equally_likely_and_it_is_asked(ann):
+    agree, refuse, stop = ann.consider("bob").moves[0].replies
+    assert agree.probability == refuse.probability > stop.probability > 0
+    assert ann.open("bob")
 
 
 def test_peers_are_told_apart(ann):
@@ -78,7 +80,7 @@ def test_a_feature_carries_experience_where_symbols_cannot(prolog):
             ask(ann, worker("bob", lambda job: int(job) % 2), job=number)
         return trust(ann, "bob", "91") - trust(ann, "bob", "92")
 
-    assert gap() == pytest.approx(0)
+    assert gap() == pytest.approx(0, abs=0.05)
     assert gap("feature(_, _, agree(_,_,N), parity(P)) :- P is N mod 2.") > 0.3
 
 

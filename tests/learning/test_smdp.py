@@ -74,10 +74,9 @@ def test_an_option_of_no_steps_divides_nothing_by_zero(gamma):
     assert value(learner, "s", "o") == 2
 
 
-def test_a_floor_under_the_rate_follows_a_world_that_changes():
-    def last(learner):
-        for reward in [0] * 1000 + [1] * 50:
-            learner.update("s", "o", 0, reward, 1, 0)
-        return value(learner, "s", "o")
-
-    assert last(OptionLearner(GAMMA)) < 0.1 < 0.9 < last(OptionLearner(GAMMA, slowest=0.1))
+def test_beyond_its_limit_it_forgets_the_stalest_state():
+    learner = OptionLearner(GAMMA, limit=2)
+    for state in "abac":
+        learner.visit(state)
+        learner.update(state, "o", 0, 1, 1, 0)
+    assert set(learner.q) == set(learner.visits) == {"a", "c"}
