@@ -1,0 +1,54 @@
+"""Ever new ids, texts and peers do not grow an agent without end."""
+
+from collections import Counter
+
+import pytest
+
+from agent.parties import Agent, memory_text
+
+SHOP = """
+frame(sell, [order(A,B,Id), quote(B,A,Id), pay(A,B,Id-_)]).
+utility(bob, pay(_,_,_), 1).
+"""
+LIMITS = {"max_peers": 5, "max_cases": 10, "examples": 8, "max_encounters": 10}
+
+
+def serve(bob, numbers, strangers):
+    for number in numbers:
+        peer = f"peer{number}" if strangers else "ann"
+        bob.hear(f"order({peer},bob,id{number})", number)
+        bob.hear(f'pay({peer},bob,id{number}-"note {number}")', number)
+
+
+@pytest.mark.parametrize("strangers", [False, True], ids=["one peer", "strangers"])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"learning": False}, {"peer_model": "paper"}, {"peer_model": "paper", "learning": False}],
+    ids=str,
+)
+def test_the_saved_memory_levels_off(prolog, tmp_path, settings, strangers):
+    bob, sizes = Agent("bob", prolog(SHOP), **LIMITS, **settings), []
+    for start in range(1000, 1300, 25):
+        serve(bob, range(start, start + 25), strangers)
+        sizes.append(len(memory_text(bob, tmp_path)))
+    assert max(sizes[6:]) < 1.15 * max(sizes[:6])
+
+
+def test_each_limit_is_kept_and_the_latest_stay(prolog, tmp_path):
+    bob = Agent("bob", prolog(SHOP), **LIMITS)
+    serve(bob, range(60), strangers=True)
+    text = memory_text(bob, tmp_path)
+    facts = Counter(line.partition("(")[0] for line in text.splitlines())
+    assert facts["peer"] == 5
+    assert 0 < facts["stored"] <= 10
+    assert 0 < facts["example"] <= facts["model"] * (5 + 8)
+    assert "peer(peer59," in text and "peer(peer0," not in text
+
+
+def test_a_memory_is_cut_to_the_limits_of_the_agent_that_loads_it(prolog, tmp_path):
+    bob = Agent("bob", prolog(SHOP))
+    serve(bob, range(30), strangers=True)
+    bob.save(tmp_path / "bob.pl")
+    small = Agent("bob", prolog(SHOP), memory=tmp_path / "bob.pl", **LIMITS)
+    serve(small, range(30, 32), strangers=True)
+    assert memory_text(small, tmp_path).count("\npeer(") == 5

@@ -1,0 +1,64 @@
+"""A move that loses on every path is tried a few times at most, and a ruinous one never."""
+
+import pytest
+
+from agent.parties import Agent, Scripted
+from inffra import converse
+
+FAIR = """
+frame(fair, [small(A,B), ok(B,A)]).
+utility(ann, small(_,_), 2).
+utility(ann, pay(_,_), Loss) :- cost(Cost), Loss is -Cost.
+"""
+DEALS = {
+    "in one frame": "frame(dear, [big(A,B), ok(B,A), pay(A,B)]).",
+    "at once": "frame(dear, [pay(A,B), ok(B,A)]).",
+    "past a then": """
+        frame(dear,              [big(A,B), ok(B,A), then(owes(A,B))]).
+        frame(settle, owes(A,B), [pay(A,B)]).
+    """,
+    "before a loop": """
+        frame(dear,             [pay(A,B), ok(B,A), then(chat(A,B))]).
+        frame(more,  chat(A,B), [hi(A,B), ok(B,A), then(chat(A,B))]).
+        frame(leave, chat(A,B), [bye(A,B)]).
+    """,
+}
+BOB = Scripted("bob", lambda step: ["ok(bob,ann)"] * (step.performative != "bye"))
+
+
+def openings(ann, rewarded, times=60):
+    said = []
+    for _ in range(times):
+        encounter = converse(ann, BOB)
+        said += [step.performative for step in encounter.steps[:1]]
+        if rewarded and encounter.steps:
+            ann.reward(encounter.rewards["ann"] + len(said) % 2)
+    return said
+
+
+@pytest.mark.parametrize("rewarded", [False, True], ids=["utilities", "reward"])
+@pytest.mark.parametrize("deal", DEALS)
+def test_a_ruinous_deal_is_never_tried(prolog, deal, rewarded):
+    ann = Agent("ann", prolog(FAIR, DEALS[deal], "cost(1000)."))
+    assert openings(ann, rewarded) == ["small"] * 60
+
+
+@pytest.mark.parametrize("rewarded", [False, True], ids=["utilities", "reward"])
+def test_a_small_loss_is_tried_a_few_times_at_most(prolog, rewarded):
+    ann = Agent("ann", prolog(FAIR, DEALS["in one frame"], "cost(1)."))
+    assert openings(ann, rewarded).count("big") <= 5
+
+
+@pytest.mark.parametrize("rewarded", [False, True], ids=["utilities", "reward"])
+def test_a_ruinous_offer_is_never_accepted(prolog, rewarded):
+    path = prolog("""
+        frame(take,  [offer(A,B,P), accept(B,A,P)]).
+        frame(leave, [offer(A,B,P), reject(B,A,P)]).
+        utility(bob, accept(_,_,P), Gain) :- Gain is 10 - P.
+    """)
+    bob = Agent("bob", path)
+    for number, price in enumerate([5, 5000, 7, 900] * 10):
+        (answer,) = bob.hear(f"offer(ann,bob,{price})")
+        assert price < 10 or answer.performative == "reject"
+        if rewarded:
+            bob.reward(bob.earned() + number % 3)
