@@ -48,7 +48,7 @@ def test_bad_luck_does_not_end_dealings_with_a_peer_that_pays(prolog):
 
 
 def test_a_peer_that_does_not_pay_is_rarely_tried(prolog):
-    rewards = earnings(Agent("ann", prolog(PREPAID)), contractor(0.2), 400)
+    rewards = earnings(Agent("ann", prolog(PREPAID)), contractor(0.2), 800)
     assert 0 < sum(map(bool, rewards[200:])) < 10
 
 
@@ -57,7 +57,7 @@ def test_a_responder_gives_a_second_chance(prolog):
     assert bob.hear("ask(ann,bob)") == ["do(bob,lend)"]
     bob.hear("stop(ann,bob)")
     loans = []
-    for _ in range(100):
+    for _ in range(400):  # A loan risks 10 to gain 2, so the wait is long.
         loans.append(bob.hear("ask(ann,bob)") == ["do(bob,lend)"])
         if loans[-1]:
             bob.hear("do(ann,repay)")

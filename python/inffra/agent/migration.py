@@ -103,7 +103,10 @@ def _corrections(
 ) -> Iterator[tuple[Attributes, float]]:
     """For each way to end, how far the old Q of its frame is from what the utilities explain."""
     valuation = learner.consider(encounter).valuation
+    best_mean = max((node.mean for node in valuation.root.own), default=0.0)
     for node in valuation.root.own:
+        if node.replies and node.mean < best_mean < node.upper:
+            _confirm_replies(mind, encounter, node)
         for frame in node.move.frames:
             entry, amount = mind.options.entry(state, frame), 0.0
             if entry and mind.blind:
@@ -118,6 +121,14 @@ def _corrections(
                 if leaf.move.complete and frame in leaf.move.frames:
                     ending = endings.Ending(leaf.trail, _earned(leaf), leaf.trail.slot)
                     yield ending.attributes(encounter.context), amount
+
+
+def _confirm_replies(mind: Mind, encounter: EncounterState, node: Node) -> None:
+    """The old agent had no wish to try this move, so the present forecast is taken as sure."""
+    chances = {said: sum(each.chance for each in node.replies[said].nodes) for said in node.replies}
+    row = {**encounter.context, **node.trail.attributes}
+    shares = {**chances, "stop": node.silence}
+    mind.answers.teach(reply_question(node.trail), row, shares, 4 * _CONFIDENCE)
 
 
 def _earned(node: Node) -> float:

@@ -8,7 +8,7 @@ from inffra.learning.constants import Constants
 from inffra.learning.examples import LAST_MOVE, Example, target_matrix
 from inffra.learning.filters import Floats
 from inffra.learning.kernel import MOST, Kernel
-from inffra.learning.variances import INITIAL_NOISE, variances
+from inffra.learning.variances import INITIAL_NOISE, covariances, variances
 
 LEAST = 0.01
 """A weight this small counts as 0."""
@@ -47,9 +47,9 @@ def fitted(
         noises, prior_share, individuality = variances(
             similarity, examples, own, targets, scale, noise
         )
-        similarity *= 1 + np.outer(individuality, individuality)
         diagonal = np.diag(np.maximum(noises, constants.noise) / counts)
-        inverse = np.linalg.inv(1 + similarity + diagonal)
+        inverse = np.linalg.inv(covariances(similarity, individuality) + diagonal)
+        similarity *= 1 + np.outer(individuality, individuality)
         solved = inverse @ centred
         # Twice the gradient of the log likelihood in the covariances, and then in each value.
         slope = solved @ solved.T - inverse

@@ -34,7 +34,7 @@ from inffra.learning.examples import (
 from inffra.learning.filters import Floats
 from inffra.learning.fitting import LEAST, fitted
 from inffra.learning.kernel import Kernel, considered
-from inffra.learning.variances import INITIAL_NOISE, variances
+from inffra.learning.variances import INITIAL_NOISE, TRAIT, covariances, variances
 
 _OUTLIER = 100
 """Another peer's examples do not count if its stakes are this many times the usual ones."""
@@ -89,13 +89,13 @@ class GaussianProcess:
                 similarity, examples, own, targets, scale, self.noise
             )
             noise = np.maximum(noise, self.constants.noise)
-            # What is particular to a stranger is worth finding out only if it comes back.
-            individuality *= bool(rows[0][MEETING]) or 10 * self.seen < self.constants.open_mind
-            covariance = 1 + similarity * (1 + np.outer(individuality[:count], individuality))
+            individuality = self._individuality(individuality, own, count, rows[0])
+            covariance = covariances(similarity, individuality)
             known, asked = covariance[:, :count], covariance[:, count:]
             known[np.diag_indices(count)] += noise[:count] / [each.count for each in examples]
             shares = np.asarray(np.linalg.solve(known, asked), np.float64)
-        unknown = np.maximum(2 + individuality[count:] ** 2 - (shares * asked).sum(axis=0), 0)
+        prior = 2 + (1 + TRAIT) * individuality[count:] ** 2
+        unknown = np.maximum(prior - (shares * asked).sum(axis=0), 0)
         settled = (unknown / (unknown + noise[count:])) ** 0.7
         return Posterior(answers, targets, shares.T, np.sqrt(unknown * settled) / 2)
 
@@ -125,6 +125,16 @@ class GaussianProcess:
             if example.attributes == attributes:
                 self.pool.items[index] = example.amended(target, change)
 
+    def _individuality(self, found: Floats, own: int, count: int, row: Attributes) -> Floats:
+        """What is particular to a little-tried peer is worth finding out if it keeps coming."""
+        meetings = float(row[MEETING])
+        if own == count:
+            return found
+        if not (own or meetings) and 10 * self.seen >= self.constants.open_mind:
+            return 0 * found
+        least = math.sqrt(meetings / (meetings + self.constants.horizon + 1) / (1 + own / 2))
+        return np.where(found > 0, np.maximum(found, least), 0.0)
+
     def _kernel(self, names: list[str], matrix: Floats, count: int) -> Kernel:
         return Kernel(names, matrix, count, self.constants, self.seen, self._is_choice)
 
@@ -153,8 +163,11 @@ class GaussianProcess:
             return examples
         older, names = len(items) * 3 // 4, considered([new.attributes], self.weights, True)
         kernel = self._kernel(names, examples.matrix(names)[:, :older], older)
-        # An attribute that has not mattered so far may yet, so it is blurred only at need.
-        distances = kernel.distances(self.weights, extra=0.05)
+        # As in Ward's clustering, large examples merge less readily, or one would swallow all.
+        counts = np.array([example.count for example in items[:older]])
+        distances = kernel.merging_distances(self.weights) / np.sqrt(
+            1 / counts + 1 / counts[:, None]
+        )
         stakes = np.array([example.stakes for example in items[:older]])
         distances += 1e3 * (stakes[:, None] > _OUTLIER * stakes)
         distances = np.maximum(distances, distances.T)
@@ -166,6 +179,10 @@ class GaussianProcess:
                 first, second = second, first
             items[second] = merged(items[first], items[second], self.cap)
             distances[first] = distances[:, first] = np.inf
+            growth = (items[second].count / counts[second]) ** 0.25
+            counts[second] = items[second].count
+            distances[second] *= growth
+            distances[:, second] *= growth
             gone.add(first)
         return Examples(example for index, example in enumerate(items) if index not in gone)
 

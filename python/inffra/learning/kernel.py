@@ -54,10 +54,20 @@ class Kernel:
         self._recurrence = self._recurrences(matrix[names.index(TIME)])
         self.floors = self._floors(constants, seen, is_choice)
 
-    def distances(self, weights: Mapping[str, float], extra: float = 0.0) -> Floats:
-        """From each example to each example, and then to each row. `extra` adds to each weight."""
+    def distances(self, weights: Mapping[str, float]) -> Floats:
+        """From each example to each example, and then to each row."""
+        return self._weighted(weights, self.floors)
+
+    def merging_distances(self, weights: Mapping[str, float]) -> Floats:
+        """These go by the evidence. Any other attribute may yet matter, and counts a little."""
+        clocks = self._recurrence == 0
+        return self._weighted(
+            weights, self.floors * np.where(clocks, 1, 0.1) + 0.03 * self._recurrence
+        )
+
+    def _weighted(self, weights: Mapping[str, float], floors: Floats) -> Floats:
         given = np.array([weights.get(name, 0.0) for name in self.names]) * self.spreads
-        totals = np.minimum(self.floors + given + extra * self._recurrence, MOST) / self.spreads
+        totals = np.minimum(floors + given, MOST) / self.spreads
         total = np.zeros((self._count, self._width))
         for index, weight in enumerate(totals.tolist()):
             if weight:

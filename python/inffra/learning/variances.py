@@ -15,6 +15,8 @@ from inffra.learning.filters import Floats
 
 INITIAL_NOISE = 0.6
 """As a share of the targets' whole variance, like all variances here."""
+TRAIT = 0.5
+"""How much a peer differs from the pool on all rows alike, against how much on similar ones."""
 _REPEAT = 0.9
 """An example repeats an earlier one if it is this similar."""
 _PRIOR_REPEATS = 4.0
@@ -66,6 +68,13 @@ def variances(
         individuality[own:count] = prior_share[own:count] = 0
         within[own:count] = across[own:count]
     return Variances(within, prior_share, individuality)
+
+
+def covariances(similarity: Floats, individuality: Floats) -> Floats:
+    """What all peers share, and what is particular to this one."""
+    particular = np.outer(individuality[: len(similarity)], individuality)
+    total: Floats = 1 + similarity + particular * (similarity + TRAIT)
+    return total
 
 
 def _below_diagonal(size: int) -> Floats:
