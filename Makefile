@@ -50,7 +50,7 @@ test-prolog: swipl
 	done
 
 test-python: swipl $(VENV)/.extras
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest $(TESTS)
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest -n auto --dist loadfile $(TESTS)
 
 benchmark: swipl $(VENV)/.benchmark
 	@$(BIN)/python tests/benchmarks $(NAMES)

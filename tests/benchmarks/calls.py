@@ -10,9 +10,8 @@ import inffra
 from inffra.reasoner import engine
 
 KINDS = {
-    b"prospect": "steps, states and tables",
-    b"opening": "steps, states and tables",
-    b"step": "steps, states and tables",
+    **dict.fromkeys([b"moves", b"face", b"chosen", b"recall", b"paths"], "moves and paths"),
+    **dict.fromkeys([b"step", b"stage", b"state", b"context"], "steps and states"),
     b"change": "tell and forget",
     b"remember": "storing cases",
 }

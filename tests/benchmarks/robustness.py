@@ -34,7 +34,7 @@ def agent(name, text, **settings):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "frames.pl")
         path.write_text(f":- use_module(library(inffra)).\n{text}\n", encoding="utf-8")
-        return Agent(name, path, seed=0, **settings)
+        return Agent(name, path, **{"seed": 0, **settings})
 
 
 def growth(work, count):

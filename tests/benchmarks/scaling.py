@@ -1,4 +1,4 @@
-"""What experience costs: a decision among many stored cases, and a million encounters."""
+"""What experience costs: a decision among many stored cases, and a long run of encounters."""
 
 import itertools
 from functools import partial
@@ -25,8 +25,9 @@ utility(_, grant(_,_,_), 1).
 
 
 def experienced(guard, cases):
-    """An agent with `cases` distinct cases, each with another peer. Its cache is off."""
-    ann = agent("ann", TRADE.format(guard=guard), cache=False, max_inferences=10**10)
+    """The paper's agent with `cases` distinct cases, each with another peer. Its cache is off."""
+    limits = {"max_inferences": 10**10, "max_cases": cases}
+    ann = agent("ann", TRADE.format(guard=guard), peer_model="paper", cache=False, **limits)
     prices = 20 if guard else cases  # An open variable has a new value in each case: its worst.
     trade = "[request(ann,B,X), propose(B,ann,Y), accept(ann,B,Y), do(B,give(X))]"
     ann.query(
@@ -71,7 +72,7 @@ def one_pair(encounters):
     return figures
 
 
-def measure(cases=100_000, encounters=1_000_000):
+def measure(cases=100_000, encounters=100_000):
     figures = {}
     for kind in GUARDS:
         figures |= in_fresh_process(decision, kind, 100, cases)

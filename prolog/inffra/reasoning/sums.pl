@@ -53,7 +53,13 @@ mask(Term, Masked) :-
 
 evaluable([_]) :- !.
 evaluable(Term) :- string(Term), !, string_length(Term, 1).
-evaluable(Term) :- callable(Term), current_arithmetic_function(Term).
+evaluable(Term) :- atom(Term), !, constant(Term).
+evaluable(Term) :- compound(Term), current_arithmetic_function(Term).
+
+%   Asking about an atom itself would make it a functor, and those are never freed.
+
+:- dynamic constant/1.
+:- forall(( current_arithmetic_function(Head), functor(Head, Name, 0) ), assertz(constant(Name))).
 
 %!  would_store_sum(+Module, +Step) is semidet.
 %
