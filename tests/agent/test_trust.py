@@ -286,3 +286,12 @@ def test_a_peer_that_raises_leaves_no_encounter_open(prolog):
 def test_a_bad_setting_is_named(favours, settings, advice):
     with pytest.raises(SettingError, match=advice):
         Agent("ann", favours, **settings)
+
+
+def test_the_atoms_of_a_peers_messages_are_freed(favours):
+    bob = Agent("bob", favours, learning=False)
+    goal = "garbage_collect_clauses, garbage_collect_atoms, statistics(atoms, X)"
+    before = int(values(bob, goal)[0])
+    for message in range(20):
+        bob.hear(f"request(eve,bob,[{','.join(f'fresh{message}_{n}' for n in range(1000))}])")
+    assert int(values(bob, goal)[0]) - before < 10_000
