@@ -45,8 +45,13 @@ memory_shape(visits(any, nonneg)).
 memory_shape(later(any, number)).
 memory_shape(rewards(between(0.0, inf), nonneg)).
 memory_shape(time(nonneg)).
-memory_shape(peer(atom, nonneg, size, size, attributes, attributes, list(list(between(0.0, 1.0))))).
-memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0), amounts, list(string))).
+memory_shape(peer(atom, nonneg, size, size, attributes, attributes, list(list(between(0.0, 1.0))),
+                  number, string)).
+memory_shape(trials(string, nonneg, number)).
+memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0))).
+memory_shape(scale(model, string, string, list(atomic), between(0.0, 1.0), size)).
+memory_shape(stacking(string, number, size, list(string), list(list(string)))).
+memory_shape(logistic(string, string, list(list(number)), list(list(size)))).
 memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf),
                      size)).
 memory_shape(random_state(between(0, inf), between(0, inf))).
@@ -64,7 +69,26 @@ well_formed(Fact) :-
     memory_shape(Shape),
     compound_name_arguments(Shape, Name, Types),
     maplist(has_type, Types, Arguments),
+    consistent(Fact),
     !.
+
+consistent(scale(_, _, Name, Values, _, _)) :-
+    !,
+    Values \== [],
+    forall(member(Value, Values), is_attribute([Name, Value])).
+consistent(stacking(_, _, _, _, Features)) :-
+    !,
+    forall(member(Feature, Features),
+           ( Feature = [Name, Symbol], ( Symbol == "" -> Value = 0 ; Value = Symbol ),
+             is_attribute([Name, Value])
+           )).
+consistent(logistic(_, _, [First|Means], Variances)) :-
+    !,
+    same_length([First|Means], Variances),
+    append(Means, Variances, Rows),
+    maplist(same_length(First), Rows).
+consistent(Fact) :-
+    Fact \= logistic(_, _, _, _).
 
 has_type(model, Name) :-
     !,
@@ -72,6 +96,10 @@ has_type(model, Name) :-
 has_type(size, Size) :-
     !,
     has_type(between(0.0, inf), Size).
+has_type(list(Type), List) :-
+    !,
+    is_list(List),
+    maplist(has_type(Type), List).
 has_type(amounts, Pairs) :-
     !,
     ground(Pairs),
@@ -97,8 +125,7 @@ is_attribute([Name, Value]) :-
     Name \== "",
     ( sub_string(Name, _, 1, 0, "#") -> has_type(number, Value) ; string(Value) ).
 
-huge(Value) :-
-    ( Number = Value ; is_list(Value), member(Number, Value) ),
+huge(Number) :-
     number(Number),
     \+ abs(Number) < 1e250.
 
@@ -115,7 +142,9 @@ load_memory(Module, File) :-
     read_file_to_string(File, Text, [encoding(utf8), bom(true)]),
     prepare_cases(Module),
     restore_memory(Module, Text, Learned, Notes),
-    forall(( member(Name/Arity, [q/4, visits/2, peer/7, model/7, example/8, weight/6, went_on/5]),
+    forall(( member(Name/Arity, [q/4, visits/2, peer/9, model/5, scale/6, example/8,
+                                 weight/6, went_on/5
+                               ]),
              \+ current_predicate(Module:Name/Arity)
            ),
            ( dynamic(Module:Name/Arity),

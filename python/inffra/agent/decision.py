@@ -16,10 +16,10 @@ from inffra.agent.explanation import (
 from inffra.agent.findings import findings
 from inffra.agent.mind import Mind
 from inffra.agent.state import EncounterState
-from inffra.agent.tree import Node, reply_question
-from inffra.agent.valuation import Valuation, Value
+from inffra.agent.tree import Node, reply_question, score
+from inffra.agent.valuation import Valuation
 from inffra.learning.examples import Attributes
-from inffra.reasoner import atom
+from inffra.reasoner import Step
 from inffra.reasoner.moves import Move
 from inffra.reasoner.reasoner import View
 from inffra.reasoner.terms import shown
@@ -48,13 +48,13 @@ class TreeDecision:
         """The best move, unless it is better to wait or leave. Ties are broken at random."""
         nodes = [node for node in self.valuation.root.own if self._is_desirable(node)]
         if nodes and self._mind.settings.choice != "random":
-            best = max(map(_score, nodes))
-            nodes = [node for node in nodes if _score(node) >= best - 1e-9 * abs(best)]
+            best = max(map(score, nodes))
+            nodes = [node for node in nodes if score(node) >= best - 1e-9 * abs(best)]
         if nodes:
             self.chosen = nodes[random.integers(len(nodes))] if len(nodes) > 1 else nodes[0]
 
     def worth(self) -> float | None:
-        return _score(self.chosen) if self.chosen else None
+        return score(self.chosen) if self.chosen else None
 
     def keep_obstacles(self) -> None:
         """They rest on the present knowledge, which may have changed when `explain` is called."""
@@ -73,7 +73,7 @@ class TreeDecision:
         frames.sort(key=lambda each: order.index(each.frame))
         for each in frames:
             del reasons[each.frame]
-        ranked = sorted(root.own, key=lambda node: (node is not self.chosen, -_score(node)))
+        ranked = sorted(root.own, key=lambda node: (node is not self.chosen, -score(node)))
         moves = [
             PossibleMove(
                 shown(node.move.text), node.mean, node.upper - node.mean, self._replies(node)
@@ -99,7 +99,7 @@ class TreeDecision:
 
     def _is_desirable(self, node: Node) -> bool:
         others = filter(None, (self.valuation.waiting, self.valuation.leaving))
-        return all(_score(node) >= other.score - 1e-9 * abs(other.score) for other in others)
+        return all(score(node) >= other - 1e-9 * abs(other) for other in map(score, others))
 
     def _frames(self) -> dict[str, list[Node]]:
         frames: dict[str, list[Node]] = {}
@@ -126,18 +126,14 @@ class TreeDecision:
     def _replies(self, node: Node) -> list[PossibleReply]:
         """The peer's next turn. Where the agent moves on first, that is after its best moves."""
         while node.own and not node.replies:
-            node = max(node.own, key=_score)
+            node = max(node.own, key=score)
         if not node.replies:
             return []
         heard = (each for each in node.children() if not each.move.own and each.chance)
         replies = [PossibleReply(shown(each.move.text), each.chance) for each in heard]
-        stop = shown(f"stop({atom(self._view.peer)},{atom(self._view.name)})")
+        stop = str(Step.stop(self._view.peer, self._view.name))
         replies.append(PossibleReply(stop, node.silence))
         return sorted(replies, key=lambda reply: -reply.probability)
-
-
-def _score(node: Node) -> float:
-    return Value(node.mean, node.upper).score
 
 
 def _courses(node: Node, frame: str) -> Iterator[list[Node]]:
@@ -147,7 +143,7 @@ def _courses(node: Node, frame: str) -> Iterator[list[Node]]:
     if not within:
         yield [node]
         return
-    for child in replies or [max(within, key=_score)]:
+    for child in replies or [max(within, key=score)]:
         yield from ([node, *course] for course in _courses(child, frame))
 
 

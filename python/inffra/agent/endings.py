@@ -12,12 +12,12 @@ import numpy as np
 from inffra.agent.mind import Mind, Record
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail, as_last_move
+from inffra.agent.tree import Value
 from inffra.learning.examples import LAST_MOVE, MEETING, PEER, TIME, Attributes
 from inffra.learning.filters import Floats
 
 _LATE_REWARD = "late reward"
 _NEXT_ENCOUNTER = "next encounter"
-_NEXT_OPENING = "next opening"
 
 
 class Ending(NamedTuple):
@@ -37,14 +37,8 @@ class Ending(NamedTuple):
         return {**context, **self.trail.attributes, "ending": self.slot, "~earned#": self.earned}
 
 
-def endings_matter(mind: Mind, record: Record) -> bool:
-    learned = is_rewarded(mind) or heeds_last_move(mind)
-    return bool(learned or mind.blind or mind.filter or _awaits_reward(mind, record))
-
-
-def _awaits_reward(mind: Mind, record: Record) -> bool:
-    """A new agent whose utilities show only costs tries a small one, to see if `reward()` comes."""
-    return not record.gain and mind.records.time <= 2
+def endings_matter(mind: Mind) -> bool:
+    return bool(mind.blind or mind.filter or is_rewarded(mind) or heeds_last_move(mind))
 
 
 def is_rewarded(mind: Mind) -> bool:
@@ -53,13 +47,14 @@ def is_rewarded(mind: Mind) -> bool:
 
 def heeds_last_move(mind: Mind) -> bool:
     """Whether anything has been found to depend on how the previous encounter ended."""
-    return any(model.relies_on(LAST_MOVE) for model in (mind.answers, mind.amounts))
+    return any(model.relies_on(LAST_MOVE) for model in mind.models.values())
 
 
 def ending_values(
     mind: Mind, context: Attributes, record: Record, endings: Sequence[Ending], optimism: float
-) -> tuple[Floats, Floats]:
-    """The mean and the upper bound of each."""
+) -> list[Value]:
+    if not endings:
+        return []
     means, bonuses, span = np.zeros(len(endings)), np.zeros(len(endings)), mind.span(record)
     if is_rewarded(mind):
         rows = [ending.attributes(context) for ending in endings]
@@ -67,8 +62,6 @@ def ending_values(
         bonuses = optimism * deviations
     elif mind.blind:
         means += span
-    elif _awaits_reward(mind, record):
-        bonuses += optimism * span
     if mind.filter:
         gains, hopes = filter_gains(mind, context, endings, means, span)
         means, bonuses = means + gains, bonuses + optimism * hopes
@@ -77,10 +70,9 @@ def ending_values(
         lasts = [as_last_move(move) or record.last_move for move in moves.values()]
         rows = [_effect_attributes(context, last) for last in [record.last_move, *lasts]]
         effects, _ = mind.values.predict(_NEXT_ENCOUNTER, rows, span)
-        effects += mind.amounts.predict(_NEXT_OPENING, list(map(_as_hints, rows)), span)[0]
         by_move = dict(zip(moves, effects[1:] - effects[0], strict=True))
         means = means + [by_move[id(ending.trail.last_move)] for ending in endings]
-    return means, means + bonuses
+    return list(map(Value, means.tolist(), (means + bonuses).tolist()))
 
 
 def filter_gains(
@@ -121,22 +113,10 @@ def teach_others(mind: Mind, encounter: EncounterState) -> None:
         _teach(mind, encounter, question, 2 * encounter.mean - encounter.reward)
 
 
-def teach_effect(mind: Mind, context: Attributes, record: Record, gap: float) -> None:
-    """This encounter is worth `gap` more after the last move than it would be after the other."""
-    for move, effect in (record.last_move, gap / 2), (record.other_move, -gap / 2):
-        mind.values.learn(
-            _NEXT_ENCOUNTER, _effect_attributes(context, move), effect, mind.span(record)
-        )
-
-
-def teach_opening(mind: Mind, context: Attributes, record: Record, worth: float) -> None:
-    """After the last move, the peer has opened an encounter that is `worth` so much."""
-    row = _as_hints(_effect_attributes(context, record.last_move))
-    mind.amounts.learn(_NEXT_OPENING, row, worth, mind.span(record))
-
-
-def _as_hints(attributes: Attributes) -> Attributes:
-    return {f"~{name.lstrip('~')}": value for name, value in attributes.items()}
+def teach_next_encounter(mind: Mind, context: Attributes, worth: float, span: float) -> None:
+    """After the last move in `context`, an encounter has begun that is `worth` so much."""
+    last_move = {name: value for name, value in context.items() if name.startswith(LAST_MOVE)}
+    mind.values.learn(_NEXT_ENCOUNTER, _effect_attributes(context, last_move), worth, span)
 
 
 def _teach(mind: Mind, encounter: EncounterState, question: str, amount: float) -> None:

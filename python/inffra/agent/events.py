@@ -9,7 +9,7 @@ from inffra.agent.policy import Decision, Policy
 from inffra.agent.state import EncounterState
 from inffra.agent.utility import checked_values
 from inffra.errors import LimitError
-from inffra.reasoner import Step, Term, atom
+from inffra.reasoner import Step, Term
 from inffra.reasoner.reasoner import Mode
 
 
@@ -141,7 +141,7 @@ class Events:
         return steps
 
     def _stop(self, encounter: EncounterState) -> Step:
-        stop = Step.written(f"stop({atom(encounter.name)},{atom(encounter.peer)})")
+        stop = Step.stop(encounter.name, encounter.peer)
         encounter.steps.append(stop)
         encounter.utility -= self.mind.settings.message_cost
         return stop

@@ -7,7 +7,7 @@ import numpy as np
 from inffra.agent.explanation import Finding
 from inffra.learning.examples import Example, target_matrix
 from inffra.learning.filters import Floats
-from inffra.learning.peer_models import Answers
+from inffra.learning.models import Answers
 
 _SIGNIFICANT = 11.0
 """χ² with one degree of freedom, at about one chance in a thousand."""

@@ -17,7 +17,7 @@ from inffra.agent.explanation import (
 from inffra.agent.mind import Mind
 from inffra.agent.state import EncounterState
 from inffra.learning import boltzmann
-from inffra.reasoner import atom
+from inffra.reasoner import Step
 from inffra.reasoner.moves import Path
 from inffra.reasoner.terms import shown
 
@@ -126,7 +126,7 @@ class Framing:
         ]
         prefix = view.steps[: self.move]
         reasons = self._mind.reasoner.reasons(prefix, self._obstacles)
-        stop = shown(f"stop({atom(view.peer)},{atom(view.name)})")
+        stop = str(Step.stop(view.peer, view.name))
         choices = [choice for each in appraisals.values() for choice in each.choices]
         best = self.chosen is not None and appraisals[self.chosen].best.best().path.moves[0]
         return Explanation(

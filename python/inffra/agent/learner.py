@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from inffra.agent import endings
+from inffra.agent import endings, loops, losses
 from inffra.agent.decision import TreeDecision
 from inffra.agent.mind import Mind
 from inffra.agent.promises import pledges
 from inffra.agent.search import search
-from inffra.agent.state import EncounterState, Return
+from inffra.agent.state import EncounterState
 from inffra.agent.trail import as_last_move
 from inffra.agent.tree import grow, reply_question, values_question
-from inffra.agent.valuation import Valuation, Value, loop_attributes, loop_question
+from inffra.agent.valuation import Valuation
 from inffra.learning.examples import LAST_MOVE, Attributes
 from inffra.reasoner.moves import Move, Transition
 
@@ -68,8 +68,9 @@ class Learner:
         opens_frame = not trail.length or encounter.stage.situation
         if stage.situation and (stage.own_turn or not (move.own and opens_frame)):
             after = trail.after(move)
-            question = loop_question(move.slot, stage.situation)
-            encounter.returns.append(Return(question, loop_attributes(encounter.context, after)))
+            encounter.returns.append(
+                loops.loop_return(encounter.context, move.slot, stage.situation, after)
+            )
             del encounter.returns[:-_RETURNS]
 
     def unanswered(self, encounter: EncounterState) -> None:
@@ -84,10 +85,9 @@ class Learner:
         record = mind.records.get(encounter.peer)
         if encounter.returns:
             ending, optimism = endings.Ending.of(encounter), self._optimism(True)
-            means, uppers = endings.ending_values(
-                mind, encounter.context, record, [ending], optimism
-            )
-            self._learn_returns(encounter, Value(means[0], uppers[0]), mind.span(record))
+            (value,) = endings.ending_values(mind, encounter.context, record, [ending], optimism)
+            loops.teach_returns(mind, encounter, value, mind.span(record))
+        losses.count_trial(mind, encounter)
         last_move = as_last_move(encounter.trail.last_move)
         if last_move and last_move != record.last_move:
             record.last_move, record.other_move = last_move, record.last_move
@@ -122,7 +122,7 @@ class Learner:
         context = self._context(encounter)
 
         def valued(top: Move, context: Attributes = context) -> Valuation:
-            nodes = grow(mind, view, top, encounter.trail, context)
+            nodes = grow(mind, encounter, view, top, context)
             return Valuation(mind, encounter, context, nodes, self._optimism(explores), wait)
 
         valuation = search(mind, encounter, view, valued, random, prunes)
@@ -136,31 +136,27 @@ class Learner:
         mind, valuation = self._mind, decision.valuation
         record = mind.records.get(encounter.peer)
         record.stakes, record.gain = valuation.record.stakes, valuation.record.gain
-        self._learn_returns(encounter, valuation.value, valuation.loop_span)
-        if decision.chosen and (point := list(decision.chosen.move.point)):
-            record.favourites = [point, *(old for old in record.favourites if old != point)][:4]
-        if encounter.decided or not record.other_move:
-            return
-        if encounter.steps:
-            worth = encounter.utility + valuation.value.mean
-            endings.teach_opening(mind, decision.context, record, worth)
-        elif endings.heeds_last_move(mind):
-            # What would this encounter be worth, had the last one ended with another move?
-            context = decision.context
-            context = {
-                name: value for name, value in context.items() if not name.startswith(LAST_MOVE)
-            }
-            context |= {f"~{name}": value for name, value in record.other_move.items()}
-            other = decision.valued(valuation.root.move, context)
-            endings.teach_effect(mind, context, record, valuation.value.mean - other.value.mean)
+        if encounter.returns:
+            span = loops.loop_span(mind, encounter, record)
+            loops.teach_returns(mind, encounter, valuation.value, span)
+        if chosen := decision.chosen:
+            if point := list(chosen.move.point):
+                record.favourites = [point, *(old for old in record.favourites if old != point)][:4]
+            encounter.trial = valuation.trials.get(chosen, encounter.trial)
+        if record.other_move and not encounter.decided:
+            self._learn_effect(encounter, decision)
 
-    def _learn_returns(self, encounter: EncounterState, value: Value, width: float) -> None:
-        """SMDP Q-learning: the reward since a `then`, plus the discounted value of where it led."""
-        best = value.mean + self._mind.settings.passed_back * (value.upper - value.mean)
-        # In a loop, optimism would feed on itself.
-        stakes = self._mind.records.get(encounter.peer).stakes
-        best = min(best, width + min(max(-encounter.utility, 0.0), stakes))
-        for each in encounter.returns:
-            target = each.reward + each.discount * best
-            self._mind.values.learn(each.question, each.attributes, target, width)
-        encounter.returns.clear()
+    def _learn_effect(self, encounter: EncounterState, decision: TreeDecision) -> None:
+        """At the first decision: what the encounter is worth, after the previous last move."""
+        mind, context, valuation = self._mind, decision.context, decision.valuation
+        worths = [(context, valuation)]
+        if not encounter.steps:
+            if not endings.heeds_last_move(mind):
+                return
+            # Only the models tell, so they can also say what another last move would have done.
+            other = {key: value for key, value in context.items() if not key.startswith(LAST_MOVE)}
+            other |= valuation.record.other_move
+            worths.append((other, decision.valued(valuation.root.move, other)))
+        for row, each in worths:
+            worth = encounter.utility + each.value.mean
+            endings.teach_next_encounter(mind, row, worth, mind.span(valuation.record))

@@ -1,15 +1,21 @@
 """The learners' part of a memory file. prolog/inffra/io/memory.pl reads it, and has the rest."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from inffra.agent.migration import migrate
-from inffra.agent.mind import Mind, Record
+from inffra.agent.mind import Mind, Record, Trials
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text, write_text
-from inffra.learning.examples import PEER, Example, Examples
+from inffra.learning.examples import PEER, Example
+from inffra.learning.logistic import LogisticRegression
+from inffra.learning.scales import Scale
 from inffra.learning.smdp import Entry
+from inffra.learning.stacking import Stacking
 from inffra.reasoner import atom, string
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
@@ -67,18 +73,25 @@ def _facts(mind: Mind) -> Iterator[str]:
     yield _fact("rewards", [], options.reward_sum, options.episodes)
     yield _fact("time", [], mind.records.time)
     for peer, each in mind.records.by_peer.items():
-        moves = each.last_move, each.other_move, each.favourites
-        yield _fact("peer", [atom(peer)], each.meetings, each.stakes, each.gain, *moves)
+        yield _fact("peer", [atom(peer)], *astuple(each))
+    yield from (_fact("trials", [], name, *each) for name, each in mind.records.trials.items())
     for name, model in mind.models.items():
         for question, process in model.processes.items():
             head = [name, string(question)]
-            fit = process.noise, process.weights, process.strong
-            yield _fact("model", head, process.seen, process.due, *fit)
+            yield _fact("model", head, process.seen, process.due, process.noise)
+            for attribute, scale in process.scales.items():
+                yield _fact("scale", head, attribute, *scale, process.weights.get(attribute, 0.0))
             stores = [("own", examples) for examples in process.by_peer.values()]
             for store, examples in [*stores, ("pool", process.pool)]:
-                for one in examples.items:
+                for one in examples:
                     sizes = one.stakes, one.count, one.scatter
                     yield _fact("example", [*head, store], one.attributes, one.targets, *sizes)
+    for question, stacking in mind.answers.stackings.items():
+        regression = stacking.regression
+        layout = regression.answers, regression.features
+        yield _fact("stacking", [], question, stacking.gain, stacking.disagreement, *layout)
+        for peer, weights in regression.weights.items():
+            yield _fact("logistic", [], question, peer, *weights.tolist())
     generator = mind.random.bit_generator.state["state"]
     yield _fact("random_state", [], generator["state"], generator["inc"])
 
@@ -100,25 +113,34 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             options.reward_sum, options.episodes = float(total), episodes
         case ["time", time]:
             mind.records.time = time
-        case ["peer", peer, meetings, stakes, gain, last, other, favourites]:
-            points = [point for point in favourites if point]
-            record = Record(
-                meetings, float(stakes), float(gain), _pairs(last), _pairs(other), points
-            )
+        case ["peer", peer, meetings, stakes, gain, last, other, favourites, usual, trial]:
+            moves = _pairs(last), _pairs(other), list(filter(None, favourites))
+            record = Record(meetings, float(stakes), float(gain), *moves, float(usual), trial)
             mind.records.by_peer[peer] = record
-        case ["model", name, question, seen, due, noise, weights, strong]:
+        case ["trials", name, times, surplus]:
+            mind.records.trials[name] = Trials(times, float(surplus))
+        case ["model", name, question, seen, due, noise]:
             process = mind.models[name].process(question)
             process.seen, process.due, process.noise = seen, due, noise
-            process.weights = {name: abs(weight) for name, weight in _pairs(weights).items()}
-            process.strong = strong
+        case ["scale", name, question, attribute, values, recurrence, weight]:
+            process = mind.models[name].process(question)
+            values = sorted(map(float, values)) if attribute[-1] == "#" else values
+            process.scales[attribute] = Scale(tuple(values), recurrence)
+            if weight:
+                process.weights[attribute] = float(weight)
+        case ["stacking", question, gain, disagreement, answers, features]:
+            regression = LogisticRegression(answers, list(map(tuple, features)))
+            mind.answers.stackings[question] = Stacking(regression, gain, disagreement)
+        case ["logistic", question, peer, *weights]:
+            mind.answers.stackings[question].regression.weights[peer] = np.array(weights, float)
         case ["example", name, question, store, attributes, targets, *sizes]:
             process = mind.models[name].process(question)
             example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
             if store == "own":
                 peer = str(example.attributes[PEER])
-                process.by_peer.setdefault(peer, Examples()).items.append(example)
+                process.by_peer.setdefault(peer, []).append(example)
             else:
-                process.pool.items.append(example)
+                process.pool.append(example)
         case ["random_state", state, increment]:
             generator = mind.random.bit_generator
             numbers = {"state": state % 2**128, "inc": increment % 2**128}

@@ -10,11 +10,11 @@ from typing import Any
 from inffra.agent import endings
 from inffra.agent.events import Events
 from inffra.agent.learner import Learner
+from inffra.agent.loops import loop_return
 from inffra.agent.mind import Mind
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail
 from inffra.agent.tree import Node, reply_question, values_question
-from inffra.agent.valuation import loop_attributes, loop_question
 from inffra.learning.examples import Attributes
 from inffra.reasoner import Step
 
@@ -81,7 +81,8 @@ def _teach_loop(
     mind: Mind, encounter: EncounterState, trail: Trail, situation: str, value: float | None
 ) -> None:
     """Without a `value`, the present estimate is confirmed."""
-    question, row = loop_question(trail.slot, situation), loop_attributes(encounter.context, trail)
+    entry = loop_return(encounter.context, trail.slot, situation, trail)
+    question, row = entry.question, entry.attributes
     if value is None:
         value = float(mind.values.predict(question, [row], 0.0)[0][0])
     mind.values.learn(question, row, value, mind.options.reward_scale, 4 * _CONFIDENCE)
@@ -119,7 +120,7 @@ def _corrections(
                 if leaf.move.cut:  # The old agent took what it had not tried to be no better.
                     _teach_loop(mind, encounter, leaf.trail, leaf.move.cut, None)
                 if leaf.move.complete and frame in leaf.move.frames:
-                    ending = endings.Ending(leaf.trail, _earned(leaf), leaf.trail.slot)
+                    ending = endings.Ending(leaf.trail, leaf.earned, leaf.trail.slot)
                     yield ending.attributes(encounter.context), amount
 
 
@@ -129,7 +130,3 @@ def _confirm_replies(mind: Mind, encounter: EncounterState, node: Node) -> None:
     row = {**encounter.context, **node.trail.attributes}
     shares = {**chances, "stop": node.silence}
     mind.answers.teach(reply_question(node.trail), row, shares, 4 * _CONFIDENCE)
-
-
-def _earned(node: Node) -> float:
-    return sum(each.utility for each in node.path())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from inffra.agent.utility import Utility
 from inffra.files import PathLike
 from inffra.learning.examples import MEETING, PEER, TIME, Attributes
 from inffra.learning.filters import named
-from inffra.learning.peer_models import Amounts, Answers, PeerModel
+from inffra.learning.models import Amounts, Answers
+from inffra.learning.peer_models import PeerModel
 from inffra.learning.smdp import OptionLearner
 from inffra.reasoner import Program
 from inffra.reasoner.moves import Move
@@ -36,6 +38,16 @@ class Record:
     """The latest last move that differed from that one."""
     favourites: list[list[float]] = field(default_factory=list)
     """The points in large ranges that it has lately chosen."""
+    usual: float = 0.0
+    """The faded mean of the utility of an encounter."""
+    trial: str = ""
+    """The kind of costly move that it tried in their last encounter, if any."""
+
+
+class Trials(NamedTuple):
+    times: int = 0
+    surplus: float = 0.0
+    """How much more than usual those encounters, and the next with the same peer, have brought."""
 
 
 class Mind:
@@ -113,6 +125,8 @@ class Records:
     def __init__(self) -> None:
         self.by_peer: OrderedDict[str, Record] = OrderedDict()
         self.time = 0
+        self.trials: dict[str, Trials] = {}
+        """For each kind of costly move. See losses.py."""
 
     def get(self, peer: str) -> Record:
         """A stranger is expected to be like the latest few, unless only one of them is rich."""
@@ -134,5 +148,5 @@ class Records:
     def attributes(self, peer: str) -> dict[str, float | str]:
         """Those of the next meeting with `peer`."""
         record = self.get(peer)
-        last = {f"~{name}": value for name, value in record.last_move.items()}
-        return {PEER: peer, MEETING: float(record.meetings), TIME: float(self.time), **last}
+        clocks = {MEETING: float(record.meetings), TIME: float(self.time)}
+        return {PEER: peer, **clocks, **record.last_move}

@@ -1,5 +1,6 @@
 """Keeping one's word. A step binds the agent to bear the losses that it could foresee then."""
 
+from inffra.agent.state import EncounterState
 from inffra.agent.tree import Node
 
 
@@ -12,6 +13,14 @@ def pledges(node: Node, replies: str = "") -> dict[str, float]:
         for run, loss in pledges(child, f"{replies} {child.move.performative}").items():
             found[run] = max(loss, found.get(run, 0.0))
     return found
+
+
+def pledge_at(node: Node, encounter: EncounterState) -> float | None:
+    """The loss that the agent foresaw for `node` at its last step before it, if it foresaw any."""
+    run = ""
+    while node.parent and not node.move.own:
+        run, node = f" {node.move.performative}{run}", node.parent
+    return pledges(node).get(run) if node.parent else encounter.pledges.get(encounter.replies + run)
 
 
 def is_bound(node: Node, pledge: float | None) -> bool:

@@ -30,7 +30,9 @@ def search(
     bounded = not (mind.blind or mind.filter or endings.is_rewarded(mind))
     prunes = prunes and bounded and not encounter.stage.peer_turn
     if prunes and (paths := mind.reasoner.face_paths(view, goal)):
-        return _branch_and_bound(mind, view, valued, paths)
+        valuation = _branch_and_bound(mind, view, valued, paths)
+        if valuation.record.gain:  # Otherwise the stakes, of all its moves, say what it may try.
+            return valuation
     valuation = valued(mind.reasoner.moves(view, goal))
     if any(node.move.point for node in valuation.root.own):
         favourites = mind.records.get(encounter.peer).favourites

@@ -84,6 +84,8 @@ class EncounterState:
     replies: str = ""
     """The performatives since that step."""
     returns: list[Return] = field(default_factory=list)
+    trial: str = ""
+    """The kind of costly move that it has tried in this encounter, if any."""
 
     # The paper's agent's.
     option: Option | None = None

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from inffra.learning.examples import Attributes
+from inffra.learning.examples import LAST_MOVE, Attributes
 from inffra.reasoner.moves import Move
 
 
@@ -28,8 +28,19 @@ class Trail(NamedTuple):
         length = self.length + 1
         attributes = {**cleared[move.slot], **move.attributes, "~step#": float(length)}
         if move.own:
+            attributes |= self._changes(move)
             return Trail(attributes, move.slot, length, attributes, move.attributes)
         return Trail(attributes, move.slot, length, self.afterstate, self.last_move)
+
+    def _changes(self, move: Move) -> dict[str, float]:
+        """How far each number in `move` lies from that in the same place of the step before."""
+        changes = {}
+        for name, value in move.attributes.items():
+            if isinstance(value, float) and name[0] != "~":
+                place = name[len(move.slot) :]
+                if isinstance(before := self.attributes.get(self.slot + place), float):
+                    changes[f"~{move.slot}: change{place[1:]}"] = value - before
+        return changes
 
 
 def as_last_move(attributes: Attributes) -> dict[str, float | str]:
@@ -38,9 +49,9 @@ def as_last_move(attributes: Attributes) -> dict[str, float | str]:
     for name, value in attributes.items():
         slot, _, part = name.partition(":")
         if part == "said":
-            general["last move"] = slot.removeprefix("~my ")
+            general[LAST_MOVE] = slot.removeprefix("~my ")
         elif name[0] != "~":
-            general[sys.intern(f"last move:{part}")] = value
+            general[sys.intern(f"{LAST_MOVE}:{part}")] = value
     return general
 
 

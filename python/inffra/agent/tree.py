@@ -3,16 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from inffra.agent.mind import Mind
+from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail
 from inffra.agent.utility import path_values
 from inffra.learning.examples import Attributes
 from inffra.learning.peer_models import Forecast
 from inffra.reasoner.moves import Move
 from inffra.reasoner.reasoner import View
+
+
+class Value(NamedTuple):
+    """A mean, and the same with optimism."""
+
+    mean: float
+    upper: float
+
+
+def score(value: "Value | Node") -> float:
+    """What the agent chooses by. The mean breaks ties."""
+    return value.upper + 1e-6 * value.mean
 
 
 @dataclass(slots=True, eq=False)
@@ -23,6 +38,8 @@ class Node:
     parent: "Node | None"
     known_trail: Trail | None = None
     utility: float = 0.0
+    earned: float = 0.0
+    """The utility of the whole encounter up to here."""
     own: list["Node"] = field(default_factory=list)
     replies: dict[str, "Reply"] = field(default_factory=dict)
     """By performative."""
@@ -77,9 +94,11 @@ def values_question(trail: Trail, performative: str) -> str:
     return f"values of its {performative} in reply to {trail.slot}"
 
 
-def grow(mind: Mind, view: View, top: Move, trail: Trail, context: Attributes) -> list[Node]:
+def grow(
+    mind: Mind, encounter: EncounterState, view: View, top: Move, context: Attributes
+) -> list[Node]:
     """The nodes of the tree below `top`, parents first, with the replies that the agent recalls."""
-    nodes = [Node(top, None, trail)]
+    nodes = [Node(top, None, encounter.trail, earned=encounter.utility)]
     grown = 0
     while grown < len(nodes):
         choices: dict[str, list[tuple[Node, str]]] = defaultdict(list)
@@ -162,12 +181,12 @@ def _resampled(chances: Mapping[str, float], width: int) -> Mapping[str, float]:
 
 
 def _set_utilities(mind: Mind, nodes: list[Node]) -> None:
+    given: dict[Node, float] = {}
     if mind.utility:
         paths = [node.path()[1:] for node in nodes[1:] if not (node.own or node.replies)]
         values = path_values(mind.utility, [[node.move for node in path] for path in paths])
-        for path, row in zip(paths, values, strict=True):
-            for node, value in zip(path, row, strict=True):
-                node.utility = value - mind.cost(node.move)
-    else:
-        for node in nodes[1:]:
-            node.utility = (node.move.utility or 0.0) - mind.cost(node.move)
+        given = dict(zip(chain(*paths), chain(*values), strict=True))
+    for node in nodes:
+        if node.parent:
+            node.utility = given.get(node, node.move.utility or 0.0) - mind.cost(node.move)
+            node.earned = node.parent.earned + node.utility

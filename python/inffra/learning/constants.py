@@ -36,7 +36,7 @@ class Constants(Strict):
         128, ge=16, description="The largest range that it weighs whole; larger ones are sampled"
     )
     examples: int = Field(
-        96, ge=8, le=2000, description="Examples kept of each peer, for each thing it predicts"
+        96, ge=8, le=500, description="Examples kept of each peer, for each thing it predicts"
     )
 
     def bonus(self, deviation: float, meetings: float) -> float:

@@ -19,11 +19,11 @@ TIME = "~time#"
 """How many meetings it has had in all."""
 LAST_MOVE = "~last move"
 """How the names start that describe its last move in its previous encounter with the peer."""
+OUTLIER = 100
+"""Examples do not mix if the stakes of one are this many times those of the other."""
 
-_TARGETS = 8
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Example:
     """One observation, or the mean of several that were much alike."""
 
@@ -41,64 +41,15 @@ class Example:
         return replace(self, targets={**self.targets, target: value})
 
 
-def merged(minor: Example, major: Example, cap: float) -> Example:
-    """Numbers and targets are averaged, and the symbols are those of `major`, but for the peer."""
-    count = minor.count + major.count
-    share = minor.count / count
-    attributes = dict(major.attributes)
-    if minor.attributes[PEER] != attributes[PEER]:
-        attributes[PEER] = ""
-    for name, value in minor.attributes.items():
-        own = attributes.get(name)
-        if isinstance(value, float) and isinstance(own, float):
-            attributes[name] = own + share * (value - own)
-    targets, scatter = {}, minor.scatter + major.scatter
-    for name in {**major.targets, **minor.targets}:
-        gap = minor.targets.get(name, 0.0) - major.targets.get(name, 0.0)
-        targets[name] = major.targets.get(name, 0.0) + share * gap
-        scatter += share * major.count * gap * gap
-    if len(targets) > _TARGETS:  # Answers that hardly recur: some stand in for all.
-        kept = sorted(targets, key=targets.__getitem__, reverse=True)[:_TARGETS]
-        total = sum(targets[name] for name in kept)
-        targets = {name: targets[name] / total for name in kept}
-    return Example(
-        attributes,
-        targets,
-        max(minor.stakes, major.stakes),
-        min(count, cap),
-        scatter * min(1.0, (cap - 1) / (count - 1)),
-    )
-
-
 def encoded(rows: Sequence[Attributes], names: Sequence[str]) -> Floats:
-    """A line for each name: numbers, with 0 where one is missing, or a code for each symbol."""
-    lines = [
-        [row.get(name, 0.0) for row in rows]
-        if name[-1] == "#"
-        else [hash(row.get(name, 0)) >> 11 for row in rows]
-        for name in names
-    ]
-    return np.array(lines, np.float64).reshape(len(names), len(rows))
+    """A line for each name: its numbers, with 0 where one is missing, or a code for each symbol.
 
-
-class Examples:
-    """A list of examples, which keeps their attributes encoded."""
-
-    def __init__(self, items: Iterable[Example] = ()) -> None:
-        self.items = list(items)
-        self._lines: dict[str, int] = {}
-        self._matrix = np.zeros((0, len(self.items)))
-
-    def matrix(self, names: Sequence[str]) -> Floats:
-        if len(self._lines) > 2 * len(names) + 16:
-            self._lines, self._matrix = {}, self._matrix[:0]
-        if added := [each.attributes for each in self.items[self._matrix.shape[1] :]]:
-            self._matrix = np.hstack([self._matrix, encoded(added, list(self._lines))])
-        if missing := [name for name in names if name not in self._lines]:
-            rows = [example.attributes for example in self.items]
-            self._matrix = np.vstack([self._matrix, encoded(rows, missing)])
-            self._lines |= {name: line for line, name in enumerate(missing, len(self._lines))}
-        return self._matrix[[self._lines[name] for name in names]]
+    The names of numbers come first.
+    """
+    numeric = [name for name in names if name[-1] == "#"]
+    zeros, symbolic = [0.0] * len(numeric), names[len(numeric) :]
+    table = [[*map(row.get, numeric, zeros), *map(hash, map(row.get, symbolic))] for row in rows]
+    return np.array(table, np.float64).reshape(len(rows), len(names)).T.copy()
 
 
 def target_matrix(examples: Iterable[Example]) -> tuple[list[str], Floats]:

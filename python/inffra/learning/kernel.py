@@ -1,130 +1,102 @@
 """How far apart rows of attributes are, and the least that each attribute is taken to matter."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from inffra.learning.constants import Constants
-from inffra.learning.examples import LAST_MOVE, MEETING, PEER, TIME, Attributes
+from inffra.learning.examples import LAST_MOVE, MEETING, TIME, Attributes, Example, encoded
 from inffra.learning.filters import Floats
+from inffra.learning.scales import Scales
 
 MOST = 8.0
 """The largest weight of an attribute, for a distance as large as its spread."""
 
 
-def considered(rows: Iterable[Attributes], weighted: Iterable[str], hints: bool) -> list[str]:
-    """The names of the clocks, of the values in `rows`, of those `weighted`, and of any hints."""
-    present: dict[str, float | str] = {}
-    for row in rows:
-        present.update(row)
-    present.pop(PEER, None)
-    values = [name for name in present if name[0] != "~"]
-    return list(dict.fromkeys([MEETING, TIME, *values, *weighted, *(present if hints else ())]))
+def floors(scales: Scales, answered: str, lasting: float, early: float) -> dict[str, float]:
+    """The least weight of each attribute that varies, for a distance as large as its spread.
+
+    After a run of refusals, the evidence says that nothing matters, and the agent would stop
+    exploring. So its choices in the `answered` step have a `lasting` floor, and the rest an `early`
+    one. The attributes of one kind share theirs, so that many do not make all rows unlike.
+    """
+
+    def kind(name: str) -> tuple[float, float]:
+        if name in (MEETING, TIME) or name.startswith(LAST_MOVE):
+            return 0.0, 0.0
+        if name[0] == "~":
+            return early / 2, 1.0
+        is_choice = name.startswith(answered) and not name.startswith("its ")
+        return (lasting if is_choice else early), 0.5
+
+    kinds = {name: kind(name) for name, scale in scales.items() if scale.varies}
+    sizes: dict[tuple[float, float], float] = Counter()  # type: ignore[assignment]
+    for name, each in kinds.items():
+        sizes[each] += scales[name].recurrence
+    return {
+        name: scales[name].recurrence * weight / max(sizes[weight, power], 1.0) ** power
+        for name, (weight, power) in kinds.items()
+    }
 
 
 class Kernel:
-    """The attributes that vary among some examples, and among the rows that are asked about.
+    """The distance Σ weight · gap. A gap is 0 or 1 between symbols, and numbers are subtracted."""
 
-    After a run of refusals, the evidence says that nothing matters, and the agent would stop
-    exploring. So the agent's own choices have a floor under their weights, and so does time. The
-    others have one at first. A symbol has it only as far as it recurs, so ids count for nothing.
-    """
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.names = sorted(weights, key=lambda name: name[-1] != "#")
+        numeric = np.array([name[-1] == "#" for name in self.names], bool)[:, None, None]
+        self._weights = np.array([weights[name] for name in self.names])[:, None, None]
+        self._caps = np.where(numeric, 1e6 / self._weights, 1.0)
 
-    def __init__(
-        self,
-        names: Sequence[str],
-        matrix: Floats,
-        count: int,
-        constants: Constants,
-        seen: int,
-        is_choice: Callable[[str], bool],
-    ) -> None:
-        """`matrix` encodes `count` examples and then the rows. There have been `seen` in all."""
-        self._count, self._width = count, matrix.shape[1]
-        varying = np.flatnonzero((matrix != matrix[:, :1]).any(axis=1)).tolist()
-        distinct = {matrix[line].tobytes(): line for line in reversed(varying)}
-        lines = sorted(distinct.values())
-        self.names = [names[line] for line in lines]
-        self.constant = set(names).difference(names[line] for line in varying)
-        self._matrix = matrix[lines]
-        self._numeric = np.array([name[-1] == "#" for name in self.names], bool)
-        self.spreads = np.ones(len(lines))
-        self.spreads[self._numeric] = _spreads(self._matrix[self._numeric])
-        self._recurrence = self._recurrences(matrix[names.index(TIME)])
-        self.floors = self._floors(constants, seen, is_choice)
+    def distances(self, one: Floats, other: Floats) -> Floats:
+        """From each column of `one` to each of `other`. Both encode this kernel's names."""
+        distances: Floats = self.each(one, other).sum(axis=0)
+        return distances
 
-    def distances(self, weights: Mapping[str, float]) -> Floats:
-        """From each example to each example, and then to each row."""
-        return self._weighted(weights, self.floors)
+    def each(self, one: Floats, other: Floats) -> Floats:
+        """The same for each attribute alone."""
+        gaps: Floats = np.subtract(one[:, :, None], other[:, None, :], order="C")
+        np.minimum(np.abs(gaps, out=gaps), self._caps, out=gaps)
+        gaps *= self._weights
+        return gaps
 
-    def merging_distances(self, weights: Mapping[str, float]) -> Floats:
-        """These go by the evidence. Any other attribute may yet matter, and counts a little."""
-        clocks = self._recurrence == 0
-        return self._weighted(
-            weights, self.floors * np.where(clocks, 1, 0.1) + 0.03 * self._recurrence
+
+class Similarities:
+    """Those among a list of examples, which are kept as the list changes."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights, self._kernel = weights, Kernel(weights)
+        self.examples: Sequence[Example] = ()
+        self.matrix = np.zeros((0, 0))
+        self._points = np.zeros((len(weights), 0))
+
+    def update(self, examples: Sequence[Example]) -> None:
+        places = {example: place for place, example in enumerate(self.examples)}
+        order = np.array([places.get(example, -1) for example in examples])
+        new = np.flatnonzero(order < 0).tolist()
+        if len(new) == len(order):
+            self._points, self.matrix = (
+                np.empty((len(self.weights), len(new))),
+                np.empty((len(new),) * 2),
+            )
+        else:
+            self._points, self.matrix = (
+                self._points[:, order],
+                self.matrix[order].take(order, axis=1),
+            )
+        self._points[:, new] = encoded([examples[i].attributes for i in new], self._kernel.names)
+        self.matrix[new] = added = np.exp(
+            -self._kernel.distances(self._points[:, new], self._points)
         )
+        self.matrix[:, new], self.examples = added.T, examples
 
-    def _weighted(self, weights: Mapping[str, float], floors: Floats) -> Floats:
-        given = np.array([weights.get(name, 0.0) for name in self.names]) * self.spreads
-        totals = np.minimum(floors + given, MOST) / self.spreads
-        total = np.zeros((self._count, self._width))
-        for index, weight in enumerate(totals.tolist()):
-            if weight:
-                total += self._gaps(index, weight)
-        return total
+    def to(self, rows: Sequence[Attributes], answered: str, own: int) -> tuple[Floats, Floats]:
+        """Each example's similarity to each row, and each row's novelty.
 
-    def relative_distances(self) -> NDArray[np.float32]:
-        """A flat matrix for each attribute, in units of its spread."""
-        each = np.empty((len(self.names), self._count * self._width), np.float32)
-        for index, spread in enumerate(self.spreads.tolist()):
-            np.minimum(self._gaps(index, 1 / spread).ravel(), 1e6, out=each[index])
-        return each
-
-    def _gaps(self, index: int, weight: float) -> Floats:
-        line = self._matrix[index]
-        if self._numeric[index]:
-            line = (line - line[0]) * weight
-            gaps: Floats = line[: self._count, None] - line
-            return np.abs(gaps, out=gaps)
-        differs: Floats = np.multiply(line[: self._count, None] != line, weight)
-        return differs
-
-    def _recurrences(self, times: Floats) -> Floats:
-        """From 0 if no example's symbol has come up in another encounter, to 1 if half have."""
-        shares = np.array([name not in (MEETING, TIME) for name in self.names], np.float64)
-        elsewhen = times[: self._count, None] != times
-        for index in np.flatnonzero(~self._numeric).tolist():
-            line = self._matrix[index]
-            repeats = ((line[: self._count, None] == line) & elsewhen).any(axis=1).sum()
-            shares[index] = min(1.0, 2 * (repeats + 1) / (self._count + 2)) ** 2
-        return shares
-
-    def _floors(self, constants: Constants, seen: int, is_choice: Callable[[str], bool]) -> Floats:
-        """The attributes of one kind share a floor, so that many do not make all rows unlike."""
-        span = constants.open_mind
-        early = max(span - seen, 0) / (span + 10 * seen + 1e-9)
-        choices = np.array([name[0] != "~" and is_choice(name) for name in self.names], bool)
-        hints = np.array([name[0] == "~" for name in self.names], bool)
-        recalled = np.array([name.startswith(LAST_MOVE) for name in self.names], bool)
-        floors = np.zeros(len(self.names))
-        for kind, weight, power in (
-            (choices, 1.0, 0.5),
-            (~choices & ~hints, early, 0.5),
-            (hints & ~recalled, early / 2, 1.0),
-        ):
-            shares = self._recurrence * kind
-            floors += shares * (weight * constants.variety / max(shares.sum(), 1.0) ** power)
-        if self.names[:1] == [MEETING]:
-            floors[0] = constants.drift * self.spreads[0]
-        return floors
-
-
-def _spreads(matrix: Floats) -> Floats:
-    """The range of each line, but for values that lie absurdly far from the others."""
-    gaps = matrix - np.sort(matrix)[:, matrix.shape[1] // 2, None]
-    sizes, apart = np.abs(gaps), gaps != 0
-    usual = np.exp(np.log(sizes + ~apart).sum(axis=1) / apart.sum(axis=1))
-    near = np.where(sizes <= 1e6 * usual[:, None], gaps, 0.0)
-    spreads: Floats = near.max(axis=1, initial=0) - near.min(axis=1, initial=0)
-    return np.maximum(spreads, 1e-100)
+        That is how far its numbers in the `answered` step lie from those of the first `own`.
+        """
+        names = self._kernel.names
+        each = self._kernel.each(encoded(rows, names), self._points)
+        chosen = [name.startswith(answered) and name[-1] == "#" for name in names]
+        novelty = each[chosen, :, :own].sum(axis=0).min(axis=1, initial=float(any(chosen)))
+        return np.exp(-each.sum(axis=0)).T, novelty

@@ -2,85 +2,68 @@
 
 A peer may be sure about one offer and erratic about another, and peers may all agree about one and
 differ about another. So both variances are estimated locally, from examples that repeat each other.
+All are shares of the targets' whole variance.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from inffra.learning.examples import Example
+from inffra.learning.examples import Example, target_matrix
 from inffra.learning.filters import Floats
 
 INITIAL_NOISE = 0.6
-"""As a share of the targets' whole variance, like all variances here."""
-TRAIT = 0.5
-"""How much a peer differs from the pool on all rows alike, against how much on similar ones."""
 _REPEAT = 0.9
 """An example repeats an earlier one if it is this similar."""
 _PRIOR_REPEATS = 4.0
-_LEAST_INDIVIDUALITY = 0.1
+
+
+class Sample(NamedTuple):
+    """The peer's `own` examples and then the pool's, as arrays."""
+
+    own: int
+    names: list[str]
+    targets: Floats
+    counts: Floats
+    scatter: Floats
+    variance: float
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], own: int, variance: float) -> "Sample":
+        counts, scatter = np.array([(each.count, each.scatter) for each in examples]).T
+        return cls(own, *target_matrix(examples), counts, scatter, variance)
 
 
 class Variances(NamedTuple):
-    """Each has an entry for each example, and then for each row that is asked about."""
+    """At each of some rows of attributes."""
 
     noise: Floats
     prior_share: Floats
     """How much of that is still the overall noise, for lack of repeats nearby."""
     individuality: Floats
-    """The standard deviation by which this peer may differ from the pool. 0 for the pool's."""
+    """The variance by which peers differ."""
 
 
-def variances(
-    similarity: Floats,
-    examples: Sequence[Example],
-    own: int,
-    targets: Floats,
-    scale: float,
-    noise: float,
-) -> Variances:
-    """The first `own` examples are the peer's. `scale` is the targets' whole variance."""
-    count = len(examples)
-    counts = np.array([example.count for example in examples])
-    scatter = np.array([example.scatter for example in examples])
+class Repeats:
+    """The squared deviations of each example from the one that it repeats, and their number."""
 
-    def local(start: int, end: int, prior: float) -> tuple[Floats, Floats]:
-        block = similarity[start:end]
-        sizes, sums = counts[start:end], scatter[start:end]
-        repeats = sizes - 1
-        if end > start:
-            earlier = block[:, start:end] * _below_diagonal(end - start)
-            nearest, repeated = earlier.argmax(axis=1), earlier.max(axis=1) > _REPEAT
-            gaps = ((targets[start:end] - targets[start + nearest]) ** 2).sum(axis=1)
-            sums = sums + repeated * gaps / (1 / sizes + 1 / sizes[nearest])
-            repeats = repeats + repeated
-        near = np.square(np.square(block))
-        evidence = repeats @ near + _PRIOR_REPEATS
-        return (sums @ near / scale + _PRIOR_REPEATS * prior) / evidence, _PRIOR_REPEATS / evidence
+    def __init__(self, sample: Sample, similarity: Floats) -> None:
+        self._own, counts = sample.own, sample.counts
+        earlier = np.tril(similarity, -1)
+        earlier[self._own :, : self._own] = 0
+        nearest = earlier.argmax(axis=1)
+        repeats = earlier[np.arange(len(counts)), nearest] > _REPEAT
+        gaps = np.square(sample.targets - sample.targets[nearest]).sum(axis=1)
+        squares = sample.scatter + repeats * gaps / (1 / counts + 1 / counts[nearest])
+        self._sums = np.array([squares / sample.variance, counts - 1 + repeats])
 
-    within, prior_share = local(0, own, noise)
-    individuality = np.zeros(len(within))
-    if own < count:
-        across, _ = local(own, count, INITIAL_NOISE)
-        individuality = np.sqrt(np.maximum(across, _LEAST_INDIVIDUALITY))
-        individuality[own:count] = prior_share[own:count] = 0
-        within[own:count] = across[own:count]
-    return Variances(within, prior_share, individuality)
-
-
-def covariances(similarity: Floats, individuality: Floats) -> Floats:
-    """What all peers share, and what is particular to this one."""
-    particular = np.outer(individuality[: len(similarity)], individuality)
-    total: Floats = 1 + similarity + particular * (similarity + TRAIT)
-    return total
-
-
-def _below_diagonal(size: int) -> Floats:
-    return _triangle(1 << size.bit_length())[:size, :size]
-
-
-@lru_cache(maxsize=8)
-def _triangle(size: int) -> Floats:
-    return np.tri(size, k=-1)
+    def at(self, similarity: Floats, noise: float) -> Variances:
+        """`similarity` is that of each example to each row."""
+        near, own = np.square(np.square(similarity)), self._own
+        squares, number = self._sums[:, :own] @ near[:own]
+        share = _PRIOR_REPEATS / (number + _PRIOR_REPEATS)
+        within = share * (squares / _PRIOR_REPEATS + noise)
+        squares, number = self._sums[:, own:] @ near[own:]
+        across = (squares + _PRIOR_REPEATS * INITIAL_NOISE) / (number + _PRIOR_REPEATS)
+        return Variances(within, share, across * (own < len(near)))

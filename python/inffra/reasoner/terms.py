@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from inffra.errors import LimitError
 from inffra.reasoner.engine import UNBOUNDED, call
-from inffra.reasoner.quoting import string
+from inffra.reasoner.quoting import atom, string
 
 MAX_SIZE = 64 * 1024
 MAX_DEPTH = 100
@@ -72,6 +72,10 @@ class Step(str):
     def written(text: str) -> "Step":
         """A step that we wrote ourselves, to which the limits on messages do not apply."""
         return _short_step(text) if len(text) <= MAX_DEPTH else _step(text, UNBOUNDED, 1000)
+
+    @staticmethod
+    def stop(sender: str, receiver: str) -> "Step":
+        return Step.written(f"stop({atom(sender)},{atom(receiver)})")
 
     @staticmethod
     def of(

@@ -109,6 +109,32 @@ def grudges(rng):
     return play
 
 
+TIPPING = """
+frame(tipped,  [order(A,B), serve(B,A,_), tip(A,B)]).
+frame(thanked, [order(A,B), serve(B,A,_), thank(A,B)]).
+utility(Me, serve(_,Me,hot), 8).
+utility(Me, serve(_,Me,cold), 3).
+utility(Me, tip(Me,_), -1).
+"""
+
+
+@world(TIPPING)
+def tipping(rng):
+    """A waiter who was tipped last time mostly serves the food hot."""
+    tipped = [False]
+
+    def play(player, t):
+        player.meet("bo")
+        if not takes(player, "order(me,bo)"):
+            return 0
+        hot = rng.random() < (0.9 if tipped[0] else 0.2)
+        player.hear(f"serve(bo,me,{'hot' if hot else 'cold'})")
+        tipped[0] = bool(player.choose({"tip(me,bo)": True, "thank(me,bo)": False}, True))
+        return (8 if hot else 3) - tipped[0]
+
+    return play
+
+
 TURNCOATS = """
 :- dynamic needs/1.
 frame(prepaid, [{needs(X)}, order(A,B,X), do(A,pay(5,B)), do(B,deliver(X,A))]).
