@@ -50,8 +50,8 @@ memory_shape(peer(atom, nonneg, size, size, attributes, attributes, list(list(be
 memory_shape(trials(string, nonneg, number)).
 memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0))).
 memory_shape(scale(model, string, string, list(atomic), between(0.0, 1.0), size)).
-memory_shape(stacking(string, number, size, list(string), list(list(string)))).
-memory_shape(logistic(string, string, list(list(number)), list(list(size)))).
+memory_shape(linear(model, string, list(string), list(list(string)), number, size)).
+memory_shape(coefficients(model, string, string, list(list(number)), list(list(size)))).
 memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf),
                      size)).
 memory_shape(random_state(between(0, inf), between(0, inf))).
@@ -76,19 +76,19 @@ consistent(scale(_, _, Name, Values, _, _)) :-
     !,
     Values \== [],
     forall(member(Value, Values), is_attribute([Name, Value])).
-consistent(stacking(_, _, _, _, Features)) :-
+consistent(linear(_, _, _, Features, _, _)) :-
     !,
     forall(member(Feature, Features),
            ( Feature = [Name, Symbol], ( Symbol == "" -> Value = 0 ; Value = Symbol ),
              is_attribute([Name, Value])
            )).
-consistent(logistic(_, _, [First|Means], Variances)) :-
+consistent(coefficients(_, _, _, [First|Means], Variances)) :-
     !,
     same_length([First|Means], Variances),
     append(Means, Variances, Rows),
     maplist(same_length(First), Rows).
 consistent(Fact) :-
-    Fact \= logistic(_, _, _, _).
+    Fact \= coefficients(_, _, _, _, _).
 
 has_type(model, Name) :-
     !,

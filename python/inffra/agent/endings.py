@@ -42,7 +42,7 @@ def endings_matter(mind: Mind) -> bool:
 
 
 def is_rewarded(mind: Mind) -> bool:
-    return _LATE_REWARD in mind.amounts.processes
+    return _LATE_REWARD in mind.amounts.regressions
 
 
 def heeds_last_move(mind: Mind) -> bool:
@@ -104,7 +104,7 @@ def teach_late_reward(mind: Mind, encounter: EncounterState) -> None:
 
 def teach_correction(mind: Mind, row: Attributes, amount: float, count: float) -> None:
     """As if `reward()` had added `amount` to `count` encounters that ended like `row`."""
-    mind.amounts.learn(_LATE_REWARD, row, amount, mind.options.reward_scale, count)
+    mind.amounts.learn(_LATE_REWARD, row, amount, mind.options.reward_scale, count, final=False)
 
 
 def teach_others(mind: Mind, encounter: EncounterState) -> None:
@@ -122,9 +122,8 @@ def teach_next_encounter(mind: Mind, context: Attributes, worth: float, span: fl
 def _teach(mind: Mind, encounter: EncounterState, question: str, amount: float) -> None:
     row, told = Ending.of(encounter).attributes(encounter.context), encounter.taught.get(question)
     if told is None:
-        mind.amounts.learn(
-            question, row, amount, _late_span(mind, mind.records.get(encounter.peer))
-        )
+        span = _late_span(mind, mind.records.get(encounter.peer))
+        mind.amounts.learn(question, row, amount, span, final=question != _LATE_REWARD)
     elif amount != told:
         mind.amounts.amend(question, row, amount - told)
     encounter.taught[question] = amount

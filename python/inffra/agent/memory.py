@@ -12,13 +12,13 @@ from inffra.agent.mind import Mind, Record, Trials
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text, write_text
 from inffra.learning.examples import PEER, Example
-from inffra.learning.logistic import LogisticRegression
 from inffra.learning.scales import Scale
 from inffra.learning.smdp import Entry
-from inffra.learning.stacking import Stacking
+from inffra.learning.stacking import Regression
 from inffra.reasoner import atom, string
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
+_REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
 
 
 def save(mind: Mind, path: PathLike) -> None:
@@ -76,24 +76,26 @@ def _facts(mind: Mind) -> Iterator[str]:
         yield _fact("peer", [atom(peer)], *astuple(each))
     yield from (_fact("trials", [], name, *each) for name, each in mind.records.trials.items())
     for name, model in mind.models.items():
-        for question, process in model.processes.items():
-            head = [name, string(question)]
-            yield _fact("model", head, process.seen, process.due, process.noise)
-            for attribute, scale in process.scales.items():
-                yield _fact("scale", head, attribute, *scale, process.weights.get(attribute, 0.0))
-            stores = [("own", examples) for examples in process.by_peer.values()]
-            for store, examples in [*stores, ("pool", process.pool)]:
-                for one in examples:
-                    sizes = one.stakes, one.count, one.scatter
-                    yield _fact("example", [*head, store], one.attributes, one.targets, *sizes)
-    for question, stacking in mind.answers.stackings.items():
-        regression = stacking.regression
-        layout = regression.answers, regression.features
-        yield _fact("stacking", [], question, stacking.gain, stacking.disagreement, *layout)
-        for peer, weights in regression.weights.items():
-            yield _fact("logistic", [], question, peer, *weights.tolist())
+        for question, regression in model.regressions.items():
+            yield from _regression_facts([name, string(question)], regression)
     generator = mind.random.bit_generator.state["state"]
     yield _fact("random_state", [], generator["state"], generator["inc"])
+
+
+def _regression_facts(head: list[str], regression: Regression) -> Iterator[str]:
+    process, linear = regression.process, regression.linear
+    yield _fact("model", head, process.seen, process.due, process.noise)
+    for attribute, scale in process.scales.items():
+        yield _fact("scale", head, attribute, *scale, process.weights.get(attribute, 0.0))
+    stores = [("own", examples) for examples in process.by_peer.values()]
+    for store, examples in [*stores, ("pool", process.pool)]:
+        for one in examples:
+            sizes = one.stakes, one.count, one.scatter
+            yield _fact("example", [*head, store], one.attributes, one.targets, *sizes)
+    blend = regression.gain, regression.disagreement
+    yield _fact("linear", head, linear.targets, linear.features, *blend)
+    for peer, weights in linear.weights.items():
+        yield _fact("coefficients", head, peer, *weights.tolist())
 
 
 def _pairs(pairs: list[list[Any]]) -> dict[str, Any]:
@@ -119,29 +121,32 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             mind.records.by_peer[peer] = record
         case ["trials", name, times, surplus]:
             mind.records.trials[name] = Trials(times, float(surplus))
-        case ["model", name, question, seen, due, noise]:
-            process = mind.models[name].process(question)
-            process.seen, process.due, process.noise = seen, due, noise
-        case ["scale", name, question, attribute, values, recurrence, weight]:
-            process = mind.models[name].process(question)
-            values = sorted(map(float, values)) if attribute[-1] == "#" else values
-            process.scales[attribute] = Scale(tuple(values), recurrence)
-            if weight:
-                process.weights[attribute] = float(weight)
-        case ["stacking", question, gain, disagreement, answers, features]:
-            regression = LogisticRegression(answers, list(map(tuple, features)))
-            mind.answers.stackings[question] = Stacking(regression, gain, disagreement)
-        case ["logistic", question, peer, *weights]:
-            mind.answers.stackings[question].regression.weights[peer] = np.array(weights, float)
-        case ["example", name, question, store, attributes, targets, *sizes]:
-            process = mind.models[name].process(question)
-            example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
-            if store == "own":
-                peer = str(example.attributes[PEER])
-                process.by_peer.setdefault(peer, []).append(example)
-            else:
-                process.pool.append(example)
+        case [kind, name, question, *fields] if kind in _REGRESSION_FACTS:
+            _restore_regression(mind.models[name].regression(question), [kind, *fields])
         case ["random_state", state, increment]:
             generator = mind.random.bit_generator
             numbers = {"state": state % 2**128, "inc": increment % 2**128}
             generator.state = {**generator.state, "state": numbers}
+
+
+def _restore_regression(regression: Regression, fact: list[Any]) -> None:
+    process, linear = regression.process, regression.linear
+    match fact:
+        case ["model", seen, due, noise]:
+            process.seen, process.due, process.noise = seen, due, noise
+        case ["scale", attribute, values, recurrence, weight]:
+            values = sorted(map(float, values)) if attribute[-1] == "#" else values
+            process.scales[attribute] = Scale(tuple(values), recurrence)
+            if weight:
+                process.weights[attribute] = float(weight)
+        case ["example", store, attributes, targets, *sizes]:
+            example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
+            peer = str(example.attributes[PEER])
+            (process.pool if store == "pool" else process.by_peer.setdefault(peer, [])).append(
+                example
+            )
+        case ["linear", targets, features, gain, disagreement]:
+            linear.targets, linear.features = targets, list(map(tuple, features))
+            regression.gain, regression.disagreement = gain, disagreement
+        case ["coefficients", peer, *weights]:
+            linear.weights[peer] = np.array(weights, float)

@@ -30,7 +30,7 @@ class Constants(Strict):
         0.01, ge=1e-6, le=1, description="The least noise it assumes, as a share of the variance"
     )
     parsimony: float = Field(
-        1.0, ge=0, description="How much evidence an attribute needs in order to matter"
+        0.7, ge=0, description="How much evidence an attribute needs in order to matter"
     )
     candidates: int = Field(
         128, ge=16, description="The largest range that it weighs whole; larger ones are sampled"

@@ -2,14 +2,13 @@
 
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain
 from statistics import median_low
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from inffra.learning.constants import Constants
@@ -57,11 +56,10 @@ class GaussianProcess:
     def predict(
         self, rows: Sequence[Attributes], stakes: float, variance: float, centred: bool
     ) -> Estimate:
-        """`variance` is what the targets are taken to have, in all."""
         peer = str(rows[0][PEER])
         own, others = self.by_peer.get(peer, []), self._others(peer, stakes)
         if not (own or others):
-            return Estimate([], np.zeros((len(rows), 0)), np.full(len(rows), 0.5))
+            return Estimate.unknown(len(rows))
         scales = widened(self.scales, own + others, rows)
         if not (self._totals and self._totals[0] == scales):
             self._totals = scales, self._total_weights(scales, self._floors(scales))
@@ -99,11 +97,13 @@ class GaussianProcess:
             if example.attributes == row:
                 self.pool[index] = example.amended(target, change)
 
+    def is_outlier(self, example: Example) -> bool:
+        """Its stakes are so high that it has no say about other peers."""
+        return example.stakes > OUTLIER * median_low([example.stakes, *_stakes(self.pool)])
+
     def _others(self, peer: str, stakes: float) -> list[Example]:
-        """The pool's examples about other peers, but for those with outlandish stakes."""
         others = [each for each in self.pool if each.attributes[PEER] != peer]
-        by_peer = {each.attributes[PEER]: each.stakes for each in others}
-        most = OUTLIER * max(stakes, median_low([stakes, *by_peer.values()]))
+        most = OUTLIER * max(stakes, median_low([stakes, *_stakes(others)]))
         return [each for each in others if each.stakes <= most]
 
     def _conditioned(
@@ -177,6 +177,11 @@ class GaussianProcess:
                 )
             self.weights = {name: weight / scales[name].spread for name, weight in found.items()}
         self.scales, self.weights = scales | idle_scales, self.weights | kept
+
+
+def _stakes(examples: list[Example]) -> Iterable[float]:
+    """Those of each peer."""
+    return {each.attributes[PEER]: each.stakes for each in examples}.values()
 
 
 @contextmanager

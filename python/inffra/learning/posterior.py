@@ -15,8 +15,10 @@ import numpy as np
 from inffra.learning.filters import Floats
 from inffra.learning.variances import Repeats, Sample
 
-_SURPRISE = 0.2
-"""However sure a peer seems, a try is taken to have this much noise. So small doubts are let be."""
+_NOISE_OF_A_TRY = 0.15
+"""What exploration assumes, however sure the peer seems, so that it lets small doubts be."""
+_NOISE_OF_A_NEW_NUMBER = 2.0
+"""The same for a number that is untried. There is always one more of those."""
 _LEAST_INDIVIDUALITY = 0.1
 
 
@@ -26,6 +28,10 @@ class Estimate(NamedTuple):
     """A row for each row of attributes, and a column for each target."""
     deviations: Floats
     """Each row's standard deviation, for a target from 0 to 1, as far as a try would settle it."""
+
+    @classmethod
+    def unknown(cls, rows: int) -> "Estimate":
+        return cls([], np.zeros((rows, 0)), np.full(rows, 0.5))
 
 
 class Posterior:
@@ -58,7 +64,8 @@ class Posterior:
         means = start + shares.T @ (targets - start)
         prior = 2 + 1.5 * is_regular * np.square(particular)
         unknown = np.maximum(prior - (shares * asked).sum(axis=0), 0)
-        variances = unknown * (unknown / (unknown + np.maximum(noise, _SURPRISE))) ** 0.7 / 4
+        assumed = np.maximum(noise, np.where(novelty > 0, _NOISE_OF_A_NEW_NUMBER, _NOISE_OF_A_TRY))
+        variances = unknown * (unknown / (unknown + assumed)) ** 0.7 / 4
         if not centred:
             means = np.maximum(means, 0)
         if is_regular and not centred:

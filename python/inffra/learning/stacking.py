@@ -1,55 +1,70 @@
-"""Stacked regression: two forecasts, weighted by how each did on answers that it had not seen."""
+"""Stacked regression: two estimates, weighted by how each did on examples that it had not seen."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from inffra.learning.examples import Attributes
+from inffra.learning.examples import Attributes, Example
 from inffra.learning.filters import Floats
-from inffra.learning.logistic import LogisticRegression
+from inffra.learning.gaussian_process import GaussianProcess
+from inffra.learning.linear import LinearModel
 from inffra.learning.posterior import Estimate
-from inffra.learning.scales import Scales
 
 _FADE = 0.998
-_PRIOR = 4.0
-"""As if the Gaussian process had been right about so many disagreements."""
+_PRIOR = 8.0
+"""As if the Gaussian process had been right about so many full disagreements."""
 
 
 @dataclass
-class Stacking:
-    """It moves the Gaussian process's forecast toward that of a logistic regression."""
+class Regression:
+    """The model of one question. It moves the Gaussian process's estimate toward a linear one."""
 
-    regression: LogisticRegression = field(default_factory=LogisticRegression)
+    process: GaussianProcess
+    linear: LinearModel
     gain: float = 0.0
-    """The faded sum of the Gaussian process's error times the gap between the two forecasts."""
+    """The faded sum of the Gaussian process's error times the gap between the two estimates."""
     disagreement: float = 0.0
-    """That of the squared gap."""
+    """That of the squared gap. Both are in units of the targets' variance."""
 
     @property
     def share(self) -> float:
         """The least-squares weight, squared: a small one gains little, and blurs sure answers."""
-        return min(max(self.gain / (self.disagreement + _PRIOR), 0.0), 1.0) ** 2
+        least_squares = self.gain / (self.disagreement + _PRIOR) * self.linear.is_useful
+        return min(max(least_squares, 0.0), 1.0) ** 2
 
-    def blend(self, estimate: Estimate, rows: Sequence[Attributes], scales: Scales) -> Estimate:
-        if not (self.regression.has_choice and (share := self.share)):
+    def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
+        """`variance` is what the targets are taken to have, in all."""
+        estimate = self.process.predict(rows, stakes, variance, not self.linear.categorical)
+        if not (estimate.targets and (share := self.share)):
             return estimate
-        chances = self._aligned(estimate)
-        chances += share * (self.regression.predict(rows, scales) - chances)
-        return Estimate(self.regression.answers, chances, estimate.deviations * (1 - share) ** 0.5)
+        means, gaps = self._compared(estimate, rows, variance)
+        deviations = estimate.deviations * (1 - share) ** 0.5
+        return Estimate(self.linear.targets, means + share * gaps, deviations)
 
-    def score(
-        self, estimate: Estimate, row: Attributes, scales: Scales, shares: Mapping[str, float]
-    ) -> None:
-        """Compare both forecasts for `row` with the `shares` of the answers that came."""
-        (chances,) = self._aligned(estimate)
-        gaps = self.regression.predict([row], scales)[0] - chances
-        errors = [shares.get(answer, 0.0) for answer in self.regression.answers] - chances
-        self.gain = _FADE * self.gain + float(errors @ gaps)
-        self.disagreement = _FADE * self.disagreement + float(gaps @ gaps)
+    def learn(self, example: Example, variance: float, final: bool = True) -> None:
+        """An example that is not `final` may be amended, so only the Gaussian process takes it."""
+        row, linear = example.attributes, self.linear
+        final = final and not self.process.is_outlier(example)
+        if final and linear.is_useful:
+            estimate = self.process.predict([row], example.stakes, variance, not linear.categorical)
+            (means,), (gaps,) = self._compared(estimate, [row], variance)
+            errors = [example.targets.get(target, 0.0) for target in linear.targets] - means
+            self.gain = _FADE * self.gain + float(errors @ gaps) / variance
+            self.disagreement = _FADE * self.disagreement + float(gaps @ gaps) / variance
+        self.process.learn(example, variance)
+        if final:
+            linear.learn(row, self.process.scales, example.targets)
 
-    def _aligned(self, estimate: Estimate) -> Floats:
-        answers = self.regression.answers
-        same = [[target == answer for answer in answers] for target in estimate.targets]
-        chances: Floats = estimate.means @ np.reshape(same, (-1, len(answers)))
-        return chances
+    def forget(self, peer: str) -> None:
+        self.process.by_peer.pop(peer, None)
+        self.linear.weights.pop(peer, None)
+
+    def _compared(
+        self, estimate: Estimate, rows: Sequence[Attributes], variance: float
+    ) -> tuple[Floats, Floats]:
+        """The means of `estimate` for the linear model's targets, and how far its own lie off."""
+        targets, most = self.linear.targets, 2 * variance**0.5
+        same = [[name == target for target in targets] for name in estimate.targets]
+        means = estimate.means @ np.reshape(same, (-1, len(targets)))
+        return means, (self.linear.predict(rows, self.process.scales) - means).clip(-most, most)

@@ -1,4 +1,4 @@
-"""Online logistic regression, with weights that all peers share and more for each of them.
+"""An online linear model, with weights that all peers share and more for each of them.
 
 Each weight has an independent Gaussian posterior, updated as in an extended Kalman filter. Unlike
 the Gaussian process, it draws on every observation, and copes with many attributes at once.
@@ -17,46 +17,64 @@ from inffra.learning.scales import Scales
 SHARED = ""
 """In place of a peer's name."""
 _FEATURES = 128
-_ANSWERS = 6
+_TARGETS = 6
+_PRECISION = 0.25
+"""That of an observed amount, against the prior: as much as a toss of a coin tells of its odds."""
 _PRIORS = 36.0, 14.0
 """The variance of the shared weights, and of a peer's own, summed over the features."""
 
 
 @dataclass
-class LogisticRegression:
-    answers: list[str] = field(default_factory=list)
+class LinearModel:
+    categorical: bool
+    """The targets are chances that sum to 1, so this is logistic regression."""
+    targets: list[str] = field(default_factory=list)
     features: list[tuple[str, str]] = field(default_factory=list)
     """The name of a number, or that of an attribute with one of its symbols."""
     weights: dict[str, Floats] = field(default_factory=dict)
-    """For each peer, the means and the variances: by answer, then the bias and each feature."""
+    """For each peer, the means and the variances: by target, then the bias and each feature."""
     _layout: tuple[Scales, "_Layout"] | None = None
 
     @property
-    def has_choice(self) -> bool:
-        """There have been several answers, but few enough for each to have weights of its own."""
-        return 1 < len(self.answers) <= _ANSWERS
+    def is_useful(self) -> bool:
+        """There is something to predict, and few enough targets for each to have its weights."""
+        return self.categorical < len(self.targets) <= _TARGETS
 
     def predict(self, rows: Sequence[Attributes], scales: Scales) -> Floats:
-        """A row of chances for each row of attributes, with a column for each answer."""
-        return _chances(self._weights(str(rows[0][PEER])), self._inputs(rows, scales))
+        """A row for each row of attributes, with a column for each target."""
+        return self._outputs(self._weights(str(rows[0][PEER])), self._inputs(rows, scales))
 
-    def learn(self, row: Attributes, scales: Scales, shares: Mapping[str, float]) -> None:
-        self.answers += [answer for answer in shares if answer not in self.answers]
-        if len(self.answers) > _ANSWERS:
-            del self.answers[_ANSWERS + 1 :]
+    def learn(self, row: Attributes, scales: Scales, observed: Mapping[str, float]) -> None:
+        self.targets += [target for target in observed if target not in self.targets]
+        if len(self.targets) > _TARGETS:
+            del self.targets[_TARGETS + 1 :]
             self.features, self.weights = [], {}
             return
         if not self._layout or self._layout[0] is not scales:
             self._add_features(scales)
         peer, (inputs,) = str(row[PEER]), self._inputs([row], scales)
         both = self._weights(peer)
-        means, variances, chances = both[:, 0], both[:, 1], _chances(both, inputs)
-        errors = [shares.get(answer, 0.0) for answer in self.answers] - chances
-        precisions, gains = chances * (1 - chances), variances * inputs
+        means, variances, outputs = both[:, 0], both[:, 1], self._outputs(both, inputs)
+        errors = [observed.get(target, 0.0) for target in self.targets] - outputs
+        if self.categorical:
+            precisions, slopes = outputs * (1 - outputs), errors
+        else:
+            precisions, slopes = np.array([_PRECISION]), _PRECISION * errors
+        gains = variances * inputs
         damping = 1 + precisions * (gains.sum(axis=0) @ inputs)
-        means += gains * (errors / damping)[:, None]
+        means += gains * (slopes / damping)[:, None]
         variances -= gains * gains * (precisions / damping)[:, None]
         self.weights[SHARED], self.weights[peer] = both
+
+    def _outputs(self, weights: Floats, inputs: Floats) -> Floats:
+        """For chances it is a softmax, in which uncertain scores are moderated (MacKay, 1992)."""
+        means, variances = weights.sum(axis=0)
+        scores: Floats = inputs @ means.T
+        if self.categorical:
+            scores /= np.sqrt(1 + np.pi / 8 * np.square(inputs) @ variances.T)
+            scores = np.exp(scores - scores.max(axis=-1, keepdims=True))
+            scores /= scores.sum(axis=-1, keepdims=True)
+        return scores
 
     def _add_features(self, scales: Scales) -> None:
         found = dict.fromkeys(self.features)
@@ -72,8 +90,8 @@ class LogisticRegression:
         return self._layout[1].inputs(rows)
 
     def _weights(self, peer: str) -> Floats:
-        """The shared ones and the peer's, with the prior for any new answer or feature."""
-        shape, found = (2, len(self.answers), len(self.features) + 1), []
+        """The shared ones and the peer's, with the prior for any new target or feature."""
+        shape, found = (2, len(self.targets), len(self.features) + 1), []
         for owner, prior in zip((SHARED, peer), _PRIORS, strict=True):
             weights = self.weights.get(owner, np.zeros((2, 0, 0)))
             if weights.shape != shape:
@@ -105,12 +123,3 @@ class _Layout:
             [True, *map(eq, map(row.get, self._names), self._symbols)] for row in rows
         ]
         return inputs
-
-
-def _chances(weights: Floats, inputs: Floats) -> Floats:
-    """A softmax, in which uncertain scores are moderated (MacKay, 1992)."""
-    means, variances = weights.sum(axis=0)
-    scores = inputs @ means.T / np.sqrt(1 + np.pi / 8 * np.square(inputs) @ variances.T)
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    chances: Floats = odds / odds.sum(axis=-1, keepdims=True)
-    return chances
