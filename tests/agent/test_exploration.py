@@ -106,10 +106,12 @@ def test_rewards_from_outside_are_enough_to_choose_among_frames(prolog, message_
     worth = {"p": -1, "q": 1, "r": 5}
     frames = prolog(*(f"frame({name}, [{name}(A,B)])." for name in worth))
     ann = Agent("ann", frames, message_cost=message_cost)
+    said = []
     for _ in range(30):
         (step,) = ann.open("bob")
         ann.reward(worth[step.performative])
-    assert step.performative == "r"
+        said.append(step.performative)
+    assert said[-20:].count("r") >= 19
 
 
 def test_cheats_do_not_put_it_off_an_honest_stranger_for_good(prolog):

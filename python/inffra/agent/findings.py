@@ -22,7 +22,9 @@ def findings(model: Answers, questions: Iterable[str], peer: str) -> list[Findin
             counts = np.array([example.count for example in examples])
             splits: dict[float, Finding] = {}
             values = [name for name in examples[-1].attributes if name[0] != "~"]
-            for name in dict.fromkeys([*values, *model.regression(question).process.strong]):
+            for name in dict.fromkeys(
+                [*values, *model.regression(question).process.relevance.strong]
+            ):
                 each = _splits(name, examples, answers, targets, counts)
                 if (best := max(each, key=lambda split: split[0], default=None)) is not None:
                     splits.setdefault(round(best[0], 6), best[1])

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 from inffra.agent.mind import Mind, Record, Trials
+from inffra.agent.promises import worst_loss
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import Node
 
@@ -49,6 +50,7 @@ def due_for_trial(mind: Mind, record: Record, root: Node) -> dict[Node, str]:
         for rank, node in enumerate(sorted(nodes, key=lambda node: -node.mean)[:2])
         if is_due(mind.records.trials.get(name := f"{slot} {rank}", Trials()))
         and (not record.gain or _costs(mind, node))
+        and worst_loss(node) <= affordable(mind, record)
     }
 
 

@@ -84,9 +84,10 @@ def _facts(mind: Mind) -> Iterator[str]:
 
 def _regression_facts(head: list[str], regression: Regression) -> Iterator[str]:
     process, linear = regression.process, regression.linear
-    yield _fact("model", head, process.seen, process.due, process.noise)
-    for attribute, scale in process.scales.items():
-        yield _fact("scale", head, attribute, *scale, process.weights.get(attribute, 0.0))
+    relevance = process.relevance
+    yield _fact("model", head, process.seen, relevance.seen, relevance.noise)
+    for attribute, scale in relevance.scales.items():
+        yield _fact("scale", head, attribute, *scale, relevance.evidence.get(attribute, 0.0))
     stores = [("own", examples) for examples in process.by_peer.values()]
     for store, examples in [*stores, ("pool", process.pool)]:
         for one in examples:
@@ -131,14 +132,15 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
 
 def _restore_regression(regression: Regression, fact: list[Any]) -> None:
     process, linear = regression.process, regression.linear
+    relevance = process.relevance
     match fact:
-        case ["model", seen, due, noise]:
-            process.seen, process.due, process.noise = seen, due, noise
+        case ["model", seen, fitted, noise]:
+            process.seen, relevance.seen, relevance.noise = seen, fitted, noise
         case ["scale", attribute, values, recurrence, weight]:
             values = sorted(map(float, values)) if attribute[-1] == "#" else values
-            process.scales[attribute] = Scale(tuple(values), recurrence)
+            relevance.scales[attribute] = Scale(tuple(values), recurrence)
             if weight:
-                process.weights[attribute] = float(weight)
+                relevance.evidence[attribute] = float(weight)
         case ["example", store, attributes, targets, *sizes]:
             example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
             peer = str(example.attributes[PEER])

@@ -6,11 +6,13 @@ import numpy as np
 
 from inffra.learning.constants import Constants
 from inffra.learning.examples import LAST_MOVE, Example, encoded
-from inffra.learning.kernel import MOST, Kernel
+from inffra.learning.kernel import Kernel
 from inffra.learning.posterior import Posterior
 from inffra.learning.scales import Scales
 from inffra.learning.variances import INITIAL_NOISE, Sample
 
+MOST = 8.0
+"""The largest weight of an attribute, for a gap as large as its spread."""
 _LEAST = 0.01
 """A weight this small counts as 0."""
 _DOUBT_OF_LAST_MOVE = 8
@@ -31,7 +33,7 @@ def fitted(
     names, rows = kernel.names, [example.attributes for example in examples]
     points = encoded(rows, names)
     distances = kernel.each(points, points).astype(np.float32).reshape(len(names), len(rows) ** 2)
-    own, _, targets, counts, scatter, variance = sample
+    own, _, targets, counts, scatter, variance, _ = sample
     centred = (targets - counts @ targets / counts.sum()) / variance**0.5
     recalled = np.array([name.startswith(LAST_MOVE) for name in names], bool)
     doubts = np.where(recalled, _DOUBT_OF_LAST_MOVE, 1)

@@ -1,42 +1,11 @@
-"""How far apart rows of attributes are, and the least that each attribute is taken to matter."""
+"""How far apart rows of attributes are, and how similar."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from inffra.learning.examples import LAST_MOVE, MEETING, TIME, Attributes, Example, encoded
+from inffra.learning.examples import Attributes, Example, encoded
 from inffra.learning.filters import Floats
-from inffra.learning.scales import Scales
-
-MOST = 8.0
-"""The largest weight of an attribute, for a distance as large as its spread."""
-
-
-def floors(scales: Scales, answered: str, lasting: float, early: float) -> dict[str, float]:
-    """The least weight of each attribute that varies, for a distance as large as its spread.
-
-    After a run of refusals, the evidence says that nothing matters, and the agent would stop
-    exploring. So its choices in the `answered` step have a `lasting` floor, and the rest an `early`
-    one. The attributes of one kind share theirs, so that many do not make all rows unlike.
-    """
-
-    def kind(name: str) -> tuple[float, float]:
-        if name in (MEETING, TIME) or name.startswith(LAST_MOVE):
-            return 0.0, 0.0
-        if name[0] == "~":
-            return early / 2, 1.0
-        is_choice = name.startswith(answered) and not name.startswith("its ")
-        return (lasting if is_choice else early), 0.5
-
-    kinds = {name: kind(name) for name, scale in scales.items() if scale.varies}
-    sizes: dict[tuple[float, float], float] = Counter()  # type: ignore[assignment]
-    for name, each in kinds.items():
-        sizes[each] += scales[name].recurrence
-    return {
-        name: scales[name].recurrence * weight / max(sizes[weight, power], 1.0) ** power
-        for name, (weight, power) in kinds.items()
-    }
 
 
 class Kernel:
@@ -71,6 +40,8 @@ class Similarities:
         self._points = np.zeros((len(weights), 0))
 
     def update(self, examples: Sequence[Example]) -> None:
+        if examples == self.examples:
+            return
         places = {example: place for place, example in enumerate(self.examples)}
         order = np.array([places.get(example, -1) for example in examples])
         new = np.flatnonzero(order < 0).tolist()

@@ -13,6 +13,7 @@ from inffra.learning.gaussian_process import GaussianProcess
 from inffra.learning.linear import LinearModel
 from inffra.learning.peer_models import Forecast
 from inffra.learning.posterior import Estimate
+from inffra.learning.relevance import Relevance
 from inffra.learning.stacking import Regression
 
 _VARIANCE = 0.5
@@ -32,7 +33,9 @@ class Model:
 
     def regression(self, question: str) -> Regression:
         if question not in self.regressions:
-            process = GaussianProcess(self._constants, self._answered(question), self._cap)
+            process = GaussianProcess(
+                Relevance(self._constants, self._answered(question)), self._cap
+            )
             self.regressions[question] = Regression(process, LinearModel(self.categorical))
         return self.regressions[question]
 
@@ -42,7 +45,9 @@ class Model:
 
     def relies_on(self, prefix: str) -> bool:
         """Whether the evidence gives weight to any attribute whose name starts with `prefix`."""
-        strong = (name for each in self.regressions.values() for name in each.process.strong)
+        strong = (
+            name for each in self.regressions.values() for name in each.process.relevance.strong
+        )
         return any(name.startswith(prefix) for name in strong)
 
     def examples(self, question: str, peer: str) -> list[Example]:

@@ -15,12 +15,6 @@ import numpy as np
 from inffra.learning.filters import Floats
 from inffra.learning.variances import Repeats, Sample
 
-_NOISE_OF_A_TRY = 0.15
-"""What exploration assumes, however sure the peer seems, so that it lets small doubts be."""
-_NOISE_OF_A_NEW_NUMBER = 2.0
-"""The same for a number that is untried. There is always one more of those."""
-_LEAST_INDIVIDUALITY = 0.1
-
 
 class Estimate(NamedTuple):
     targets: list[str]
@@ -32,6 +26,17 @@ class Estimate(NamedTuple):
     @classmethod
     def unknown(cls, rows: int) -> "Estimate":
         return cls([], np.zeros((rows, 0)), np.full(rows, 0.5))
+
+
+class Curiosity(NamedTuple):
+    """Which doubts are worth settling."""
+
+    is_regular: bool
+    """The peer has come before, so what is particular to it counts."""
+    least_noise: float
+    """A try is taken to have this much, however sure the peer seems. So small doubts are let be."""
+    novelty: Floats
+    """How far the numbers that each row chooses lie from any that were tried with this peer."""
 
 
 class Posterior:
@@ -46,15 +51,12 @@ class Posterior:
         noises = np.maximum(np.where(is_own, noises, individuality), least)
         self.covariances[np.diag_indices(len(noises))] += noises / sample.counts
 
-    def estimate(
-        self, similarity: Floats, novelty: Floats, centred: bool, is_regular: bool
-    ) -> Estimate:
+    def estimate(self, similarity: Floats, centred: bool, curiosity: Curiosity) -> Estimate:
         """At some rows, from each example's `similarity` to each of them.
 
-        The prior mean is 0, or if `centred`, the mean of the examples. What is particular to the
-        peer is worth finding out only if it `is_regular`. `novelty` is how far the numbers that a
-        row chooses lie from any that were tried with this peer.
+        The prior mean is 0, or if `centred`, the mean of the examples.
         """
+        is_regular, least_noise, novelty = curiosity
         noise, _, individuality = self._repeats.at(similarity, self._noise)
         noise, particular = np.maximum(noise, self._least), self._particular(individuality)
         asked = self._between(similarity, particular)
@@ -64,8 +66,7 @@ class Posterior:
         means = start + shares.T @ (targets - start)
         prior = 2 + 1.5 * is_regular * np.square(particular)
         unknown = np.maximum(prior - (shares * asked).sum(axis=0), 0)
-        assumed = np.maximum(noise, np.where(novelty > 0, _NOISE_OF_A_NEW_NUMBER, _NOISE_OF_A_TRY))
-        variances = unknown * (unknown / (unknown + assumed)) ** 0.7 / 4
+        variances = unknown * (unknown / (unknown + np.maximum(noise, least_noise))) ** 0.7 / 4
         if not centred:
             means = np.maximum(means, 0)
         if is_regular and not centred:
@@ -77,8 +78,7 @@ class Posterior:
 
     def _particular(self, individuality: Floats) -> Floats:
         """The standard deviation of the peer's own part. With no pool, it is all one."""
-        has_pool = self.sample.own < len(self.sample.counts)
-        return np.sqrt(np.maximum(individuality, _LEAST_INDIVIDUALITY * has_pool))
+        return np.sqrt(np.maximum(individuality, self.sample.least_individuality))
 
     def _between(self, similarity: Floats, particular: Floats) -> Floats:
         total: Floats = 1 + similarity

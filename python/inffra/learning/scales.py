@@ -41,8 +41,10 @@ def surveyed(rows: Sequence[Attributes], names: Iterable[str]) -> dict[str, Scal
     return scales | {name: _symbols(name, rows, ()) for name in unique if name not in scales}
 
 
-def widened(scales: Scales, known: Sequence[Example], rows: Sequence[Attributes]) -> Scales:
-    """`scales`, with room for the values in the steps of `rows`, which may be untried ones."""
+def widened(
+    scales: Scales, known: Sequence[Example], rows: Sequence[Attributes]
+) -> dict[str, Scale]:
+    """The scales that must change to make room for the values in the steps of `rows`."""
     changed = {}
     for name in dict.fromkeys(chain.from_iterable(rows)):
         if name[0] == "~":
@@ -57,7 +59,7 @@ def widened(scales: Scales, known: Sequence[Example], rows: Sequence[Attributes]
             wider = _symbols(name, [example.attributes for example in known], rows)
         if wider != scale:
             changed[name] = wider
-    return {**scales, **changed} if changed else scales
+    return changed
 
 
 def _only(scale: Scale, name: str, rows: Sequence[Attributes]) -> bool:

@@ -54,7 +54,7 @@ class Regression:
             self.disagreement = _FADE * self.disagreement + float(gaps @ gaps) / variance
         self.process.learn(example, variance)
         if final:
-            linear.learn(row, self.process.scales, example.targets)
+            linear.learn(row, self.process.relevance.scales, example.targets)
 
     def forget(self, peer: str) -> None:
         self.process.by_peer.pop(peer, None)
@@ -67,4 +67,6 @@ class Regression:
         targets, most = self.linear.targets, 2 * variance**0.5
         same = [[name == target for target in targets] for name in estimate.targets]
         means = estimate.means @ np.reshape(same, (-1, len(targets)))
-        return means, (self.linear.predict(rows, self.process.scales) - means).clip(-most, most)
+        return means, (self.linear.predict(rows, self.process.relevance.scales) - means).clip(
+            -most, most
+        )

@@ -17,6 +17,7 @@ INITIAL_NOISE = 0.6
 _REPEAT = 0.9
 """An example repeats an earlier one if it is this similar."""
 _PRIOR_REPEATS = 4.0
+_LEAST_INDIVIDUALITY = 0.1
 
 
 class Sample(NamedTuple):
@@ -28,11 +29,21 @@ class Sample(NamedTuple):
     counts: Floats
     scatter: Floats
     variance: float
+    least_individuality: float
 
     @classmethod
-    def of(cls, examples: Sequence[Example], own: int, variance: float) -> "Sample":
+    def of(
+        cls, examples: Sequence[Example], own: int, variance: float, least: float = 0.0
+    ) -> "Sample":
         counts, scatter = np.array([(each.count, each.scatter) for each in examples]).T
-        return cls(own, *target_matrix(examples), counts, scatter, variance)
+        return cls(
+            own,
+            *target_matrix(examples),
+            counts,
+            scatter,
+            variance,
+            max(least, _LEAST_INDIVIDUALITY) * (own < len(examples)),
+        )
 
 
 class Variances(NamedTuple):
