@@ -1,5 +1,6 @@
 """What the end of an encounter brings: a reward from outside, and an effect on the next one."""
 
+from random import Random
 from statistics import fmean
 
 import pytest
@@ -66,3 +67,23 @@ def test_it_tips_only_a_peer_who_remembers(prolog, minds, tips):
     ann, bob = Agent("ann", path), Scripted("bob", waiter)
     endings = [converse(ann, bob).steps[-1] for _ in range(120)]
     assert endings[-30:].count("tip(ann,bob)") in tips
+
+
+def test_it_finds_out_that_a_needless_tip_mostly_pays_next_time(prolog):
+    path = prolog("""
+        frame(generous, [ask(A,B), serve(B,A,_), tip(A,B)]).
+        frame(mean,     [ask(A,B), serve(B,A,_), thank(A,B)]).
+        utility(ann, serve(_,_,Heat), Heat).
+        utility(ann, tip(_,_), -1).
+    """)
+    heard, draws = ["thank"], Random(0)
+
+    def waiter(step):
+        heard.append(step.performative)
+        hot = draws.random() < (0.9 if heard[-2] == "tip" else 0.2)
+        return [f"serve(bob,ann,{8 if hot else 3})"] * (step.performative == "ask")
+
+    ann, bob = Agent("ann", path), Scripted("bob", waiter)
+    for _ in range(150):
+        converse(ann, bob)
+    assert heard[-60:].count("tip") >= 27

@@ -87,3 +87,16 @@ def test_a_log_with_a_bad_step_teaches_nothing(ann):
     with pytest.raises(InffraError):
         ann.learn_from(log(done("ann", "bob"), ["ask(ann,bob,X)"]))
     assert values(ann, "frame_counts(errand,X)") == ["[0,0,0]"]
+
+
+def test_authored_cases_say_which_values_to_expect_of_any_peer(prolog):
+    path = prolog("""
+        frame(quoted, [ask(A,B), quote(B,A,Price)]).
+        utility(ann, quote(_,_,Price), Price).
+        case(quoted, ['A'=cy, 'B'=di, 'Price'=7], [], 9).
+        case(quoted, ['A'=cy, 'B'=di, 'Price'=3], [], 1).
+    """)
+    (move,) = Agent("ann", path).consider("bob").moves
+    likely, rare = (reply for reply in move.replies if reply.step[-2].isdigit())
+    assert (likely.step, rare.step) == ("quote(bob,ann,7)", "quote(bob,ann,3)")
+    assert likely.probability > 2 * rare.probability

@@ -62,3 +62,20 @@ def test_a_ruinous_offer_is_never_accepted(prolog, rewarded):
         assert price < 10 or answer.performative == "reject"
         if rewarded:
             bob.reward(bob.earned() + number % 3)
+
+
+def test_with_only_costs_it_tries_a_small_one_and_finds_what_rewards_repay(prolog):
+    ann = Agent(
+        "ann",
+        prolog("""
+        frame(book, [{between(1, 100, Spent)}, book(_,_,Spent)]).
+        utility(ann, book(_,_,Spent), Value) :- Value is -Spent.
+    """),
+    )
+    spent = []
+    for _ in range(60):
+        for step in ann.open("bob"):
+            spent.append(int(step.content))
+            ann.reward(20 * spent[-1] ** 0.5 - 2 * spent[-1])
+    assert spent[0] == 1 and len(spent) == 60
+    assert 12 < sum(spent[-10:]) / 10 < 45

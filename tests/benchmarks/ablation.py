@@ -24,6 +24,8 @@ WORLDS = (
     "rare_wreck",
     "strangers",
     "turncoats",
+    "tipping",
+    "tit_for_tat_within",
 )
 SEEDS = range(2)
 WITHOUT = {
@@ -36,6 +38,8 @@ WITHOUT = {
     "Fitted weights": ({"parsimony": 1e9}, {}),
     "Parsimony": ({"parsimony": 0}, {}),
     "Local variances": ({}, {"inffra.learning.variances._PRIOR_REPEATS": 1e9}),
+    "The linear model": ({}, {"inffra.learning.stacking._PRIOR": 1e12}),
+    "Tries of costly moves": ({}, {"inffra.agent.losses.due_for_trial": lambda *_: {}}),
     "The next encounter": ({}, {"inffra.agent.endings.heeds_last_move": lambda mind: False}),
 }
 
@@ -45,7 +49,7 @@ def without(mechanism):
     with ExitStack() as stack:
         for name, value in replaced.items():
             stack.enter_context(patch(name, value))
-        results = scores(WORLDS, SEEDS, **settings)
+        results = scores(WORLDS, SEEDS, explanations=False, **settings)
     row = f"Without: {mechanism.lower()}"
     figures = zip(COLUMNS, means(results), strict=True)
     return {(row, column): round(value, 2) for column, (value, _) in figures}

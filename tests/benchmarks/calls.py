@@ -11,7 +11,7 @@ from inffra.reasoner import engine
 
 KINDS = {
     **dict.fromkeys([b"moves", b"face", b"chosen", b"recall", b"paths"], "moves and paths"),
-    **dict.fromkeys([b"step", b"stage", b"state", b"context"], "steps and states"),
+    **dict.fromkeys([b"step", b"stage", b"state", b"context_attributes"], "steps and states"),
     b"change": "tell and forget",
     b"remember": "storing cases",
 }

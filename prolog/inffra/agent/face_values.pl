@@ -1,11 +1,9 @@
 :- module(inffra_face_values,
           [ face_paths/5                % +View, +Position, +Goals, +Most, -Paths
           ]).
-:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
-:- use_module('../language/steps').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/possible').
 :- use_module('../reasoning/ranges').
@@ -25,9 +23,7 @@ agent with many moves needs to expand only those that could beat the best so far
 %   large range, and for a utility that needs an open value.
 
 face_paths(View, Position, Goals, Most, Paths) :-
-    findall(Cursor,
-            ( next_step(View, Position, self, Cursor, Step), maplist(step_content(Step), Goals) ),
-            Cursors),
+    goal_cursors(View, Position, self, Goals, Cursors),
     \+ \+ ( next_step(View, Cursors, self, _, Choice), \+ ground(Choice) ),
     view_module(View, Module),
     \+ ( member(Cursor, Cursors), frame_postfix(Module, Cursor, Items), last(Items, then(_)) ),

@@ -10,7 +10,6 @@
 :- use_module(library(record)).
 :- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
-:- use_module('../language/steps').
 :- use_module('../reasoning/knowledge').
 :- use_module(attributes).
 :- use_module(candidates).
@@ -48,9 +47,7 @@ The fields of a move are those of `Move`, in python/inffra/reasoner/moves.py.
 moves(View, Position, Goals, Sample, Moves) :-
     root(View, Position, Sample, Node),
     node_outlook(Node, Now),
-    findall(Cursor,
-            ( next_step(View, Position, self, Cursor, Step), maplist(step_content(Step), Goals) ),
-            Cursors),
+    goal_cursors(View, Position, self, Goals, Cursors),
     candidates(View, Now, Cursors, Sample, Candidates, _),
     own_moves(Candidates, Node, Moves, Replies),
     position_turn(View, Position, Turn),

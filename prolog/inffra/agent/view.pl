@@ -9,6 +9,7 @@
             view_position/3,            % +View, +Given, -Position
             view_follow/5,              % +View, +Judge, +Position0, +Step, -Position
             next_step/5,                % +View, +Position, ?Mover, -Cursor, -Step
+            goal_cursors/5,             % +View, +Position, ?Mover, +Goals, -Cursors
             step_mover/3,               % +View, +Step, ?Mover
             position_turn/3,            % +View, +Position, -Turn
             turn_own/2,                 % +Turn, ?Pairs
@@ -19,11 +20,13 @@
             within_limit/4,             % +View, +Template, :Goal, -List
             if_sound/1                  % :Goal
           ]).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(record)).
 :- use_module(library(solution_sequences)).
 :- use_module('../io/messages').
 :- use_module('../language/frames').
+:- use_module('../language/steps').
 :- use_module('../reasoning/matching').
 
 /** <module> An encounter as one of its parties sees it
@@ -75,7 +78,7 @@ view_position(View, opening(Mover), Position) :-
     view_module(View, Module),
     opening(Module, Start),
     seated_position(View, Start, Seated),
-    findall(Cursor, next_step(View, Seated, Mover, Cursor, _), Position).
+    goal_cursors(View, Seated, Mover, [], Position).
 view_position(View, after(Situation), Position) :-
     !,
     view_module(View, Module),
@@ -109,6 +112,15 @@ next_step(View, Position, Mover, Cursor, Step) :-
     member(Cursor, Position),
     frame_next(Module, Cursor, _, step(Step), _),
     step_mover(View, Step, Mover).
+
+%!  goal_cursors(+View, +Position:list, ?Mover, +Goals:list, -Cursors:list) is det.
+%
+%   Cursors are those at which Mover moves next.  Goals is `[]`, or `[Content]` of that step.
+
+goal_cursors(View, Position, Mover, Goals, Cursors) :-
+    findall(Cursor,
+            ( next_step(View, Position, Mover, Cursor, Step), maplist(step_content(Step), Goals) ),
+            Cursors).
 
 %!  step_mover(+View, +Step, ?Mover) is semidet.
 %

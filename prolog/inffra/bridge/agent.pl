@@ -1,6 +1,6 @@
 :- module(inffra_bridge_agent,
           [ prepare/2, stage/4, step/6, face/5, moves/6, chosen/5, recall/5,
-            context/3, largest/3, state/3, paths/4,
+            state/3, paths/4,
             obstacles/4, reasons/4, bindings/5, remember/5, change/3, observe/3, reset/2
           ]).
 :- use_module(library(apply)).
@@ -18,7 +18,6 @@
 :- use_module('../io/terms').
 :- use_module('../language/frames').
 :- use_module('../language/purity').
-:- use_module('../language/steps').
 :- use_module('../reasoning/knowledge', [change/3 as apply_effect, perform/4]).
 :- use_module('../reasoning/matching').
 :- use_module('../reasoning/ranges').
@@ -28,6 +27,7 @@
 /** <module> An agent's requests
 
 Those about an encounter start with a view, and with a position as view_position/3 takes it.
+context_attributes/2 and largest_utility/2 are requests as they stand.
 python/inffra/reasoner/reasoner.py makes them.
 */
 
@@ -42,6 +42,8 @@ trait(Module, "frames") :-
     once(frame_entry(Module, _, _, _)).
 trait(Module, "utility") :-
     once(clause(Module:utility(_, _, _), _)).
+trait(Module, "cases") :-
+    once(clause(Module:case(_, _, _, _), _)).
 trait(Module, "repeatable") :-
     repeatable(Module).
 trait(Module, "reads_prefix") :-
@@ -53,9 +55,7 @@ trait(Module, "reads_prefix") :-
 
 stage(View, Given, Goals, Stage) :-
     view_position(View, Given, All),
-    findall(Cursor,
-            ( next_step(View, All, _, Cursor, Step), maplist(step_content(Step), Goals) ),
-            Position),
+    goal_cursors(View, All, _, Goals, Position),
     position_stage(View, Position, Stage).
 
 %!  step(+View, +Given, +Mode, +Most:integer, +Step, -Transition:list) is det.
@@ -108,16 +108,6 @@ recall(View, Given, Most, Wanted, Rows) :-
 recall_(View, Position, Sample, recall(Path, Performative, Text), Move) :-
     catch(text_term(Text, 100, Label, _), error(inffra(_), _), fail),
     recalled_move(View, Position, Sample, Path, Performative, Label, Move).
-
-%!  context(+View, +Given, -Attributes:list) is det.
-
-context(View, _, Attributes) :-
-    context_attributes(View, Attributes).
-
-%!  largest(+View, +Given, -Utility:number) is det.
-
-largest(View, _, Utility) :-
-    largest_utility(View, Utility).
 
 %!  state(+View, +Given, -State:string) is det.
 

@@ -1,13 +1,14 @@
-:- module(inffra_bridge_memory, [save/2, restore/3]).
+:- module(inffra_bridge_memory, [save/2, restore/3, authored/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(solution_sequences)).
 :- use_module('../io/memory').
 :- use_module('../io/messages').
 :- use_module('../io/migration').
 :- use_module('../io/terms').
 :- use_module('../language/frames').
 
-/** <module> Saving and restoring an agent's memory
+/** <module> What an agent starts from: a memory, or the cases in its files
 */
 
 %!  save(+Module, -Lines:list(string)) is det.
@@ -72,3 +73,24 @@ episode_row(episode(Peer, Start, Steps, Count, Replies), [Name, Position, Texts,
     term_text(Start, Position),
     maplist(term_text, Steps, Texts),
     findall(Pair, ( member(Said-Share, Replies), plain([Said, Share], Pair) ), Shares).
+
+%!  authored(+Module, +Most:integer, -Rows:list) is det.
+%
+%   Rows has `[Start, Steps, Count]` for the Most frequent cases of case/4 that fix all their steps.
+
+authored(Module, Most, Rows) :-
+    findall([Position, Texts, Count],
+            ( limit(Most, order_by([desc(Count)], authored_case(Module, Start, Steps, Count))),
+              term_text(Start, Position),
+              maplist(term_text, Steps, Texts)
+            ),
+            Rows).
+
+authored_case(Module, Start, Steps, Count) :-
+    Module:case(Frame, Values, _, Count),
+    frame_substitution(Module, Frame, Variables, Substitution),
+    subset(Values, Substitution),
+    frame_steps(Module, Frame, Variables, Steps),
+    ground(Steps),
+    frame_entry(Module, Entry, Frame, Variables),
+    ( Entry == opens -> Start = opening(_) ; Start = Entry ).

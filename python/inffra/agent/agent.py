@@ -55,6 +55,12 @@ class Agent:
         self._lock = threading.RLock()
         self.notes = [] if memory is None else restore(self._mind, memory)
         """What did not fit the files when the memory was loaded."""
+        if (
+            memory is None
+            and self._mind.reasoner.has_cases
+            and self.settings.peer_model == "learned"
+        ):
+            history.learn_from_cases(self._events)
         if not self._mind.reasoner.has_frames:
             warnings.warn(f"{name} has no frames, so it can say nothing but stop", stacklevel=2)
         for note in self.notes:

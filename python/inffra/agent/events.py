@@ -10,6 +10,7 @@ from inffra.agent.state import EncounterState
 from inffra.agent.utility import checked_values
 from inffra.errors import LimitError
 from inffra.reasoner import Step, Term
+from inffra.reasoner.moves import Move
 from inffra.reasoner.reasoner import Mode
 
 
@@ -89,8 +90,8 @@ class Events:
 
     def take(
         self, encounter: EncounterState, step: Step, mode: Mode, utility: float | None = None
-    ) -> bool:
-        """Add a step. If it fits no frame, return False and change nothing."""
+    ) -> Move | None:
+        """Add a step. If it fits no frame, return None and change nothing."""
         mind = self.mind
         if len(encounter.steps) >= (limit := mind.settings.max_steps):
             raise LimitError(
@@ -99,7 +100,7 @@ class Events:
             )
         transition = mind.reasoner.step(encounter.view(self.policy.extras), step, mode)
         if transition is None:
-            return False
+            return None
         move, stage = transition
         if utility is None:
             utility = move.utility or 0.0
@@ -113,7 +114,7 @@ class Events:
         encounter.utility += utility
         if not (stage.own_turn or stage.peer_turn):
             self.end(encounter)
-        return True
+        return move
 
     def end(self, encounter: EncounterState) -> None:
         """Learn from the encounter and store it, finished or not."""

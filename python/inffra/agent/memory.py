@@ -16,6 +16,7 @@ from inffra.learning.scales import Scale
 from inffra.learning.smdp import Entry
 from inffra.learning.stacking import Regression
 from inffra.reasoner import atom, string
+from inffra.reasoner.moves import read_attributes
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
 _REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
@@ -99,10 +100,6 @@ def _regression_facts(head: list[str], regression: Regression) -> Iterator[str]:
         yield _fact("coefficients", head, peer, *weights.tolist())
 
 
-def _pairs(pairs: list[list[Any]]) -> dict[str, Any]:
-    return {name: value if isinstance(value, str) else float(value) for name, value in pairs}
-
-
 def _restore(mind: Mind, fact: list[Any]) -> None:
     options = mind.options
     match fact:
@@ -117,7 +114,7 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
         case ["time", time]:
             mind.records.time = time
         case ["peer", peer, meetings, stakes, gain, last, other, favourites, usual, trial]:
-            moves = _pairs(last), _pairs(other), list(filter(None, favourites))
+            moves = read_attributes(last), read_attributes(other), list(filter(None, favourites))
             record = Record(meetings, float(stakes), float(gain), *moves, float(usual), trial)
             mind.records.by_peer[peer] = record
         case ["trials", name, times, surplus]:
@@ -142,7 +139,9 @@ def _restore_regression(regression: Regression, fact: list[Any]) -> None:
             if weight:
                 relevance.evidence[attribute] = float(weight)
         case ["example", store, attributes, targets, *sizes]:
-            example = Example(_pairs(attributes), _pairs(targets), *map(float, sizes))
+            example = Example(
+                read_attributes(attributes), read_attributes(targets), *map(float, sizes)
+            )
             peer = str(example.attributes[PEER])
             (process.pool if store == "pool" else process.by_peer.setdefault(peer, [])).append(
                 example

@@ -9,12 +9,13 @@ from typing import Any
 
 from inffra.agent import endings
 from inffra.agent.events import Events
+from inffra.agent.history import recall
 from inffra.agent.learner import Learner
 from inffra.agent.loops import loop_return
 from inffra.agent.mind import Mind
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail
-from inffra.agent.tree import Node, reply_question, values_question
+from inffra.agent.tree import Node, reply_question
 from inffra.learning.examples import Attributes
 from inffra.reasoner import Step
 
@@ -60,16 +61,9 @@ def _take(
     choices: dict[tuple[str, str], EncounterState],
 ) -> bool:
     """Replay a step. One of a stored case teaches the values that the peer chose."""
-    mind, step, before = events.mind, Step.written(text), encounter.trail
-    transition = mind.reasoner.step(encounter.view(events.policy.extras), step, "past")
-    if transition is None or not events.take(encounter, step, "past", 0.0):
+    if not recall(events, encounter, Step.written(text), 0 if replies else count):
         return False
-    move, stage = transition
-    if move.label and before.length and not replies:
-        row = {**encounter.context, **before.attributes}
-        mind.answers.teach(
-            values_question(before, move.performative), row, {move.label: 1.0}, count
-        )
+    mind, stage = events.mind, encounter.stage
     if stage.own_turn and not replies:
         entries = _note_choice(mind, encounter.copy(), choices)
         if stage.situation and entries:

@@ -51,9 +51,9 @@ class Move:
         slot, said = _slot(own, performative)
         attributes: dict[str, float | str] = {said: "yes"}
         if values:
-            attributes |= read_attributes(f"{slot}:", values)
+            attributes |= read_attributes(values, f"{slot}:")
         if hints:
-            attributes |= read_attributes(f"~{slot}: ", hints)
+            attributes |= read_attributes(hints, f"~{slot}: ")
         known = None if utility == "unknown" else float(utility)
         move = cls(text, performative, bool(own), bool(ground), known, slot, attributes, *tree)
         if move.children:
@@ -67,7 +67,7 @@ def _slot(own: int, performative: str) -> tuple[str, str]:
     return slot, f"~{slot}:said"
 
 
-def read_attributes(prefix: str, pairs: Sequence[Sequence[Any]]) -> dict[str, float | str]:
+def read_attributes(pairs: Sequence[Sequence[Any]], prefix: str = "") -> dict[str, float | str]:
     return {
         sys.intern(prefix + name): value if isinstance(value, str) else float(value)
         for name, value in pairs

@@ -53,6 +53,7 @@ class Reasoner:
         self._reads_prefix = "reads_prefix" in traits
         self.has_frames = "frames" in traits
         self.has_utility = "utility" in traits
+        self.has_cases = "cases" in traits
         self.repeatable = "repeatable" in traits
         self.version = 0
         """It goes up whenever the knowledge may have changed."""
@@ -125,12 +126,12 @@ class Reasoner:
 
     def context(self, view: View) -> dict[str, float | str]:
         """The attributes that the knowledge gives, whatever is said."""
-        goal = self._goal("context", view._replace(steps=(), position="[]"))
-        return self._ask(goal, lambda pairs: read_attributes("~", pairs))
+        goal = f"context_attributes({self._view(view._replace(steps=()))})"
+        return self._ask(goal, lambda pairs: read_attributes(pairs, "~"))
 
     def largest_utility(self, view: View) -> float:
         """The most that utility/3 promises for any step of the frames, as far as it can tell."""
-        return self._ask(self._goal("largest", view._replace(steps=(), position="[]")), float)
+        return self._ask(f"largest_utility({self._view(view._replace(steps=()))})", float)
 
     def state(self, view: View) -> str:
         """The state under which the paper's agent learns Q."""
@@ -207,13 +208,20 @@ class Reasoner:
         facts, episodes, notes = call("memory", goal, UNBOUNDED, UNBOUNDED)
         return facts, episodes, notes
 
+    def authored_cases(self, most: int) -> list[tuple[str, list[Step], int]]:
+        """The most frequent ones: the position at which each starts, its steps and its count."""
+        rows = call("memory", f"authored({self._module},{most})", UNBOUNDED, UNBOUNDED)
+        return [(start, list(map(Step.written, steps)), count) for start, steps, count in rows]
+
     def _goal(self, request: str, view: View, *arguments: str) -> str:
+        return f"{request}({','.join([self._view(view), view.position, *arguments])})"
+
+    def _view(self, view: View) -> str:
         extras, prefix = view.extras, ""
         if self._reads_prefix:
             extras, prefix = f"prefix,{extras}".rstrip(","), ",".join(view.steps)
         parties = f"{atom(view.name)},{atom(view.peer)}"
-        fields = f"{self._module},{parties},{self._limits.substitutions},[{extras}],[{prefix}]"
-        return f"{request}({','.join([f'view({fields})', view.position, *arguments])})"
+        return f"view({self._module},{parties},{self._limits.substitutions},[{extras}],[{prefix}])"
 
     def _ask(self, goal: str, read: Callable[[Any], Answer]) -> Answer:
         if goal in self._cache:

@@ -1,0 +1,77 @@
+"""The regression behind each question, on rows of attributes."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+
+from inffra.learning.constants import Constants
+from inffra.learning.examples import MEETING, PEER, TIME, Example
+from inffra.learning.kernel import Similarities
+from inffra.learning.models import Amounts, Answers
+from inffra.learning.scales import surveyed
+
+HINTS = [f"~hint {number}#" for number in range(20)]
+
+
+def rows(count, seed=0):
+    draws = random.Random(seed)
+    clocks = ({PEER: "bo", MEETING: float(time), TIME: float(time)} for time in range(count))
+    return [each | {name: draws.uniform(-1, 1) for name in HINTS} for each in clocks]
+
+
+def total(row):
+    return sum(row[name] for name in HINTS[:12])
+
+
+def test_many_weak_attributes_add_up_to_a_forecast():
+    model, draws = Answers(Constants(examples=24), lambda _: 1.0), random.Random(1)
+    seen = rows(600)
+    for row in seen[:500]:
+        chance = 1 / (1 + math.exp(-2 * total(row)))
+        model.learn("reply", row, "yes" if draws.random() < chance else "no")
+    forecasts = model.predict("reply", seen[500:])
+    right = [
+        (each.chances["yes"] > 0.5) == (total(row) > 0)
+        for each, row in zip(forecasts, seen[500:], strict=True)
+    ]
+    assert sum(right) >= 85
+
+
+def test_and_to_an_amount():
+    model, seen = Amounts(Constants(examples=24), lambda _: 1.0), rows(400)
+    for row in seen[:300]:
+        model.learn("worth", row, total(row), 8.0)
+    means, _ = model.predict("worth", seen[300:], 8.0)
+    assert np.std(means - list(map(total, seen[300:]))) < 1  # The amounts have 2.
+
+
+def test_a_pattern_that_no_line_fits_is_left_to_the_gaussian_process():
+    model = Answers(Constants(), lambda _: 1.0)
+    seen = [{PEER: "bo", MEETING: 0.0, TIME: float(n), "x#": float(n % 5)} for n in range(150)]
+    for row in seen:
+        model.learn("reply", row, "yes" if row["x#"] % 2 else "no")
+    chances = [each.chances["yes"] for each in model.predict("reply", seen[:5])]
+    assert chances == pytest.approx([0, 1, 0, 1, 0], abs=0.05)
+
+
+def test_similarities_that_are_kept_equal_those_worked_out_anew():
+    weights = dict.fromkeys(HINTS, 0.1) | {PEER: 1.0}
+    examples, draws = [Example(row, {}, 1.0) for row in rows(40)], random.Random(2)
+    kept = Similarities(weights)
+    for _ in range(20):
+        some, fresh = draws.sample(examples, draws.randint(1, 30)), Similarities(weights)
+        kept.update(some)
+        fresh.update(some)
+        assert np.array_equal(kept.matrix, fresh.matrix)
+
+
+def test_a_scale_leaves_out_ids_and_absurd_numbers():
+    seen = [
+        {TIME: float(n), "id": f"po{n}", "kind": "ab"[n % 2], "bid#": 1e30 if n == 7 else n % 10.0}
+        for n in range(50)
+    ]
+    scales = surveyed(seen, ["id", "kind", "bid#"])
+    assert (scales["id"].recurrence, scales["kind"].recurrence) == (0, 1)
+    assert scales["bid#"].values == (0, 9)
