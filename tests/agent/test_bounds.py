@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from agent.parties import Agent, memory_text
+from agent.parties import Agent, customer, earnings, memory_text, selling
 
 SHOP = """
 frame(sell, [order(A,B,Id), quote(B,A,Id), pay(A,B,Id-_)]).
@@ -52,3 +52,18 @@ def test_a_memory_is_cut_to_the_limits_of_the_agent_that_loads_it(prolog, tmp_pa
     small = Agent("bob", prolog(SHOP), memory=tmp_path / "bob.pl", **LIMITS)
     serve(small, range(30, 32), strangers=True)
     assert memory_text(small, tmp_path).count("\npeer(") == 5
+
+
+def test_a_peer_that_is_forgotten_during_its_encounter_leaves_nothing_behind(prolog, tmp_path):
+    ann = Agent("ann", prolog(selling(5)), max_peers=3)
+    offers = {peer: ann.open(peer) for peer in map("peer{}".format, range(20))}
+    for peer, (offer,) in offers.items():
+        ann.hear(f"accept({peer},ann,{offer.content})")
+    assert memory_text(ann, tmp_path).count(",own,") == 3
+
+
+def test_strangers_that_are_passed_over_push_out_no_partner(prolog, tmp_path):
+    ann = Agent("ann", prolog(selling(5)), max_peers=3)
+    earnings(ann, customer("bob", bool), 3)
+    ann.choose(["bob", *map("peer{}".format, range(20))])
+    assert "peer(bob," in memory_text(ann, tmp_path)

@@ -87,3 +87,13 @@ def test_it_finds_out_that_a_needless_tip_mostly_pays_next_time(prolog):
     for _ in range(150):
         converse(ann, bob)
     assert heard[-60:].count("tip") >= 27
+
+
+@pytest.mark.parametrize("absurd", [-1e4, 1e9])
+def test_an_absurd_reward_with_one_peer_leaves_the_others_alone(prolog, absurd):
+    ann = Agent("ann", prolog("frame(f, [{member(X, [tea,coffee,cocoa])}, order(_,_,X)])."))
+    worth = {"tea": -1, "coffee": 4, "cocoa": 1}.get
+    rewarded_orders(ann, worth, 6)
+    ann.open("eve")
+    ann.reward(absurd)
+    assert rewarded_orders(ann, worth, 20).count("coffee") >= 18

@@ -92,3 +92,12 @@ def test_format_1_is_put_to_use(migrated):
     assert values(ann, "frame_counts(take, X)") == ["[8,8]"]
     assert ann.consider("Zoë O'Neil").frames != Agent("ann", frames).consider("Zoë O'Neil").frames
     assert converse(ann, Agent("Zoë O'Neil", frames)).steps[-1].performative == "do"
+
+
+def test_a_peer_that_was_shunned_stays_so_while_rewards_from_another_come_in():
+    ann = opened("rewarded1")
+    for _ in range(5):
+        ann.open("bob")
+        ann.hear("serve(bob,ann,coffee)")
+        ann.reward(4)
+        assert ann.open("cy") == []

@@ -79,3 +79,33 @@ def test_with_only_costs_it_tries_a_small_one_and_finds_what_rewards_repay(prolo
             ann.reward(20 * spent[-1] ** 0.5 - 2 * spent[-1])
     assert spent[0] == 1 and len(spent) == 60
     assert 12 < sum(spent[-10:]) / 10 < 45
+
+
+def test_a_promise_that_is_not_kept_makes_no_loss_affordable(prolog):
+    bob = Agent(
+        "bob",
+        prolog("""
+        frame(paid, [offer(A,B,X), accept(B,A), pay(A,B,X)]).
+        frame(gift, [offer(A,B,_), gift(B,A)]).
+        utility(bob, pay(_,_,X), X).
+        utility(bob, gift(_,_), -500).
+    """),
+    )
+    bob.hear("offer(ann,bob,1000000)")
+    bob.silence()
+    for _ in range(50):
+        assert "gift(bob,ann)" not in bob.hear("offer(ann,bob,3)")
+        bob.hear("pay(ann,bob,3)")
+
+
+@pytest.mark.parametrize("first, later, opens", [(1000, -1005, False), (-1000, 1005, True)])
+def test_discounting_turns_neither_a_loss_into_a_gain_nor_the_reverse(prolog, first, later, opens):
+    ann = Agent(
+        "ann",
+        prolog(f"""
+        frame(deal, [first(A,B), second(A,B), third(A,B)]).
+        utility(ann, first(_,_), {first}).
+        utility(ann, third(_,_), {later}).
+    """),
+    )
+    assert bool(ann.open("bob")) == opens

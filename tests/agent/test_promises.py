@@ -115,3 +115,22 @@ def test_it_is_not_bound_by_a_price_that_it_could_not_foresee(prolog, guard):
         assert ann.hear(f"bill(bob,ann,{price})") == [answer]
         if not ann.finished():
             ann.hear("ship(bob,ann)")
+
+
+@pytest.mark.parametrize("updates", [0, 1, 40])
+def test_however_long_the_peer_talks_before_it_ships_the_order_is_paid(prolog, updates):
+    ann = Agent(
+        "ann",
+        prolog("""
+        frame(open,              [order(A,B), then(open(A,B))]).
+        frame(news,   open(A,B), [update(B,A), then(open(A,B))]).
+        frame(settle, open(A,B), [ship(B,A), pay(A,B)]).
+        utility(ann, order(_,_), 100).
+        utility(ann, ship(_,_), 150).
+        utility(ann, pay(_,_), -200).
+    """),
+    )
+    assert ann.open("bob") == ["order(ann,bob)"]
+    for _ in range(updates):
+        assert ann.hear("update(bob,ann)") == []
+    assert ann.hear("ship(bob,ann)") == ["pay(ann,bob)"]

@@ -75,3 +75,16 @@ def test_an_endless_range_is_an_error_that_names_its_frame(prolog, top):
     with pytest.raises(LimitError, match="sell.*between"):
         ann.open("bob")
     assert ann.open("bob", goal="7") == ["ask(ann,bob,7)"]
+
+
+@pytest.mark.parametrize(
+    "guard, best",
+    [
+        ("between(1,1000000,P), P mod 1000 =:= 0, P < 700000", 699_000),
+        ("between(1,200,P), between(1,200,Q), Q =:= P + 7", 193),
+        ("between(1,1000,Q), between(1,1000,P), P + Q =:= 1000", 999),
+    ],
+)
+def test_a_range_is_searched_even_if_a_condition_rules_out_most_of_it(prolog, guard, best):
+    ann = Agent("ann", prolog(f"frame(f, [{{{guard}}}, ask(_,_,P)]). utility(_, ask(_,_,P), P)."))
+    assert 0.95 * best <= int(ann.open("bob")[0].content) <= best

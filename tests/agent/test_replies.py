@@ -1,13 +1,16 @@
 """One distribution over a peer's replies, and what explanations say of it."""
 
 import json
+import math
 import random
 from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 from pytest import approx
 
 from agent.parties import HAGGLE, Agent, chances, customer, earnings, selling
+from inffra.errors import InffraError
 from inffra.learning.peer_models import Forecast
 
 LOAN = """
@@ -102,3 +105,13 @@ def test_a_users_own_peer_model_is_asked_and_taught(prolog, tmp_path):
     assert model.taught == [("reply to my ask", "bob", "accept")] * 3
     assert chances(ann.explain().moves[0])["accept(bob,ann,3)"] == approx(1)
     ann.save(tmp_path / "ann.pl")
+
+
+@pytest.mark.parametrize(
+    "forecast", [Forecast({"accept": math.nan}, 0), Forecast({"accept": 2}, 0), {}, None], ids=str
+)
+def test_a_peer_model_that_forecasts_nonsense_is_told_so(prolog, forecast):
+    model = SimpleNamespace(predict=lambda _, rows: [forecast] * len(rows), learn=print)
+    ann = Agent("ann", prolog(selling(5)), peer_model=model)
+    with pytest.raises(InffraError, match="must answer 'reply to my offer' with 5 of Forecast"):
+        ann.open("bob")

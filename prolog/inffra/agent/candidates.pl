@@ -77,8 +77,15 @@ add_candidates(View, Outlook, sample(Most, Points), Cursor, Found0, Found) :-
                                            List)),
               large_range, fail)
     ->  true
-    ;   Sampled = ( point(Points, Most, Point), with_ranges(at(Point), Goal, _) ),
-        in_frame(Frame, within_limit(View, Each, Sampled, List)),
+    ;   findall(Start, point(Points, Most, Start), Starts),
+        Sampled = ( member(Point, Starts), with_ranges(at(Point), Goal, _) ),
+        in_frame(Frame, within_limit(View, Each, Sampled, Hits)),
+        length(Starts, Tries),
+        length(Hits, Count),
+        (   4 * Count < Tries
+        ->  in_frame(Frame, scanned(Starts, Goal, Point, Each, List, Hits))
+        ;   List = Hits
+        ),
         List \== []
     ->  true
     ;   % The other goals leave so little of the range that no point has hit it.
@@ -86,6 +93,19 @@ add_candidates(View, Outlook, sample(Most, Points), Cursor, Found0, Found) :-
         findall(Each, limit(1, with_ranges(all(Any), Goal, Point)), List)
     ),
     append(List, Found, Found0).
+
+%   Other goals rule out most values, so look for the next one that passes from each point.  That is
+%   given up once it takes too long.
+
+scanned(Starts, Goal, Point, Each, Found0, Found) :-
+    (   Starts = [Start|Others],
+        Next = findall(Each, once(with_ranges(from(Start), Goal, Point)), Found0, Found1),
+        catch(call_with_inference_limit(Next, 100 000, Result),
+              error(inffra(in_frame(_, inference_limit_exceeded)), _), fail),
+        Result \== inference_limit_exceeded
+    ->  scanned(Others, Goal, Point, Each, Found1, Found)
+    ;   Found0 = Found
+    ).
 
 %!  some_candidates(+View, +Outlook, +Cursors, +Most, +Width:integer, -Steps, -Whole) is det.
 %

@@ -279,17 +279,21 @@ sourced([Frame-Point|Sources], Possible, Frames, Point) :-
 		 *******************************/
 
 %   Cut names the situation if the tree ends here, and a learned value takes over.  The tree goes on
-%   to the peer's reply to a step of the agent's.  But where that step closes a frame that was under
-%   way Before, such rounds could follow each other for ever, so only a few are followed.
+%   while only the peer may move.  Unless the agent has just begun a frame, which Before tells, such
+%   rounds could follow each other for ever, so only a few are followed.
 
 past_then(Situation, Kind, Before, Turn, Node0, Cut, Moves) :-
     Node0 = node(View, Position, Outlook, course(Most, Paths, Situations, Values)),
     Doubled is 2 * Paths,
     Node = node(View, Position, Outlook, course(Most, Doubled, [Situation|Situations], Values)),
     view_module(View, Module),
-    (   (   Kind == "own",
-            turn_own(Turn, []),
-            ( memberchk(at(_, 0, _), Before) -> true ; progress(Situation, Situations, 4) )
+    (   (   turn_own(Turn, []),
+            (   Kind == "own",
+                memberchk(at(_, 0, _), Before)
+            ->  true
+            ;   ( Kind == "own" ; Paths < Most // 8 ),
+                progress(Situation, Situations, 4)
+            )
         ;   Paths < Most * Most,
             \+ ( member(at(Frame, 0, _), Position), frame_loops(Module, Frame) )
         )

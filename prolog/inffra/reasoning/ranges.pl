@@ -26,6 +26,7 @@ conjunction, either in the guard itself or in rules without a cut.  Any other go
 %
 %     - `all(Most)`: enumerate, but throw `large_range` beyond Most combinations of values.
 %     - `at(Coordinates)`: take one value of each range.
+%     - `from(Coordinates)`: start there, and go on round the range.
 %
 %   @error inffra(endless_range(Goal))
 
@@ -90,6 +91,10 @@ offset(all(Most), Size, Offset, all(Left)) :-
 offset(at([Coordinate|Others]), Size, Offset, at(Rotated)) :-
     Offset is min(Size - 1, floor(Coordinate * Size)),
     append(Others, [Coordinate], Rotated).
+offset(from(Coordinates), Size, Offset, from(Rotated)) :-
+    offset(at(Coordinates), Size, First, at(Rotated)),
+    between(1, Size, Step),
+    Offset is (First + Step) mod Size.
 
 body_goals(Body, Goals) :-
     strip_module(Body, _, Plain),

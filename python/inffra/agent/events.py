@@ -44,8 +44,8 @@ class Events:
         ranked = [(worth, draw, peer) for (peer, worth), draw in pairs if worth is not None]
         best = max(ranked)[2] if ranked else None
         for peer in goals:
-            if peer != best:
-                self.new(peer, self.mind.learning)
+            if peer != best and self.mind.learning:
+                self.mind.pass_over(peer)
         return best
 
     def heard(self, encounter: EncounterState, step: Step) -> Iterator[Step]:
@@ -121,6 +121,7 @@ class Events:
         encounter.over = True
         if encounter.learning and encounter.steps:
             self.policy.end(encounter)
+            self.mind.make_room(encounter.peer)
             if encounter.stores:
                 self.mind.reasoner.remember(encounter.stages)
 
@@ -135,6 +136,7 @@ class Events:
     def _amend(self, encounter: EncounterState) -> None:
         if encounter.over and encounter.learning and encounter.begun and encounter.decided:
             self.policy.amend(encounter)
+            self.mind.make_room(encounter.peer)
 
     def _break_off(self, encounter: EncounterState) -> list[Step]:
         steps = [] if encounter.may_pass else [self._stop(encounter)]

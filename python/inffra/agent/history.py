@@ -58,7 +58,7 @@ def recall(events: Events, encounter: EncounterState, step: Step, count: float) 
     if move and move.label and before.length and count:
         question, row = (
             values_question(before, move.performative),
-            {**encounter.context, **before.attributes},
+            before.row(encounter.context),
         )
         events.mind.answers.teach(question, row, {move.label: 1.0}, count)
     return bool(move)

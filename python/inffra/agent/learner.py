@@ -30,17 +30,20 @@ class Learner:
         encounter.context = self._context(encounter)
 
     def consider(self, encounter: EncounterState) -> TreeDecision:
-        return self._weigh(
-            encounter, True, np.random.default_rng(0), self._mind.learning, True, False
-        )
+        optimism = self._optimism(self._mind.learning)
+        decision = self._weigh(encounter, np.random.default_rng(0), optimism, prunes=False)
+        decision.keep_obstacles()
+        return decision
 
     def decide(
         self, encounter: EncounterState, wait: bool
     ) -> tuple[TreeDecision, tuple[Move, float] | None]:
         mind = self._mind
         decision = self._weigh(
-            encounter, wait, mind.random, encounter.learning, mind.settings.explanations, True
+            encounter, mind.random, self._optimism(encounter.learning), wait=wait
         )
+        if mind.settings.explanations:
+            decision.keep_obstacles()
         encounter.context = decision.context
         if encounter.learning:
             self._learn_from(encounter, decision)
@@ -51,14 +54,13 @@ class Learner:
 
     def see(self, encounter: EncounterState, transition: Transition, utility: float) -> None:
         move, stage = transition
-        encounter.replies = "" if move.own else f"{encounter.replies} {move.performative}"[-200:]
         if not encounter.learning:
             return
         mind, trail = self._mind, encounter.trail
         record = mind.records.get(encounter.peer)
         record.stakes = max(record.stakes, abs(utility))
         if trail.length and not move.own:
-            row = {**encounter.context, **trail.attributes}
+            row = trail.row(encounter.context)
             mind.peer_model.learn(reply_question(trail), row, move.performative)
             if 0 < len(move.label) <= _LONGEST_LABEL:
                 mind.peer_model.learn(values_question(trail, move.performative), row, move.label)
@@ -75,7 +77,7 @@ class Learner:
 
     def unanswered(self, encounter: EncounterState) -> None:
         if encounter.learning and encounter.stage.peer_turn and encounter.trail.length:
-            row = {**encounter.context, **encounter.trail.attributes}
+            row = encounter.trail.row(encounter.context)
             self._mind.peer_model.learn(reply_question(encounter.trail), row, "stop")
 
     def end(self, encounter: EncounterState) -> None:
@@ -94,9 +96,9 @@ class Learner:
         self.amend(encounter)
 
     def amend(self, encounter: EncounterState) -> None:
-        mind = self._mind
+        mind, record = self._mind, self._mind.records.get(encounter.peer)
+        record.best = max(record.best, encounter.reward)
         if encounter.rewarded or endings.is_rewarded(mind):
-            record = mind.records.get(encounter.peer)
             record.gain = max(record.gain, encounter.reward)
             record.stakes = max(record.stakes, abs(encounter.reward))
             endings.teach_late_reward(mind, encounter)
@@ -112,24 +114,22 @@ class Learner:
     def _weigh(
         self,
         encounter: EncounterState,
-        wait: bool,
         random: np.random.Generator,
-        explores: bool,
-        explains: bool,
-        prunes: bool,
+        optimism: float,
+        *,
+        wait: bool = True,
+        prunes: bool = True,
     ) -> TreeDecision:
         mind, view = self._mind, encounter.view(self.extras)
         context = self._context(encounter)
 
         def valued(top: Move, context: Attributes = context) -> Valuation:
             nodes = grow(mind, encounter, view, top, context)
-            return Valuation(mind, encounter, context, nodes, self._optimism(explores), wait)
+            return Valuation(mind, encounter, context, nodes, optimism, wait)
 
         valuation = search(mind, encounter, view, valued, random, prunes)
         decision = TreeDecision(mind, encounter, view, valuation, context, valued)
         decision.choose(random)
-        if explains:
-            decision.keep_obstacles()
         return decision
 
     def _learn_from(self, encounter: EncounterState, decision: TreeDecision) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 
 from inffra.agent.mind import Mind, Record, Trials
 from inffra.agent.promises import worst_loss
@@ -13,12 +14,14 @@ _PROMISING_TRIALS = 40
 """While the tries seem to pay, they go on until the models can tell."""
 
 
-def affordable(mind: Mind, record: Record) -> float:
-    """The most that a known loss may cost: what a good encounter brings.
+def affordable(mind: Mind, record: Record, nodes: Iterable[Node]) -> float:
+    """The most that a known loss may cost: what a good encounter has brought.
 
-    While none has brought anything, it is a tenth of the stakes.
+    An agent that knows no way to gain may spend a tenth of the largest cost among `nodes`.
     """
-    return math.inf if mind.blind else record.gain or record.stakes / 10
+    if mind.blind:
+        return math.inf
+    return record.best if record.gain else max(-node.utility for node in nodes) / 10
 
 
 def is_known_loss(mind: Mind, node: Node) -> bool:
@@ -30,7 +33,7 @@ def is_known_loss(mind: Mind, node: Node) -> bool:
     return all(each.earned <= before for each in below if each.move.complete)
 
 
-def due_for_trial(mind: Mind, record: Record, root: Node) -> dict[Node, str]:
+def due_for_trial(mind: Mind, record: Record, root: Node, most: float) -> dict[Node, str]:
     """The two best moves of each slot, if they cost something and have not had their few tries.
 
     Each comes with the name under which its tries are counted. An agent that knows a way to gain is
@@ -50,7 +53,7 @@ def due_for_trial(mind: Mind, record: Record, root: Node) -> dict[Node, str]:
         for rank, node in enumerate(sorted(nodes, key=lambda node: -node.mean)[:2])
         if is_due(mind.records.trials.get(name := f"{slot} {rank}", Trials()))
         and (not record.gain or _costs(mind, node))
-        and worst_loss(node) <= affordable(mind, record)
+        and worst_loss(node) <= most
     }
 
 

@@ -113,9 +113,11 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             options.reward_sum, options.episodes = float(total), episodes
         case ["time", time]:
             mind.records.time = time
-        case ["peer", peer, meetings, stakes, gain, last, other, favourites, usual, trial]:
+        case ["peer", peer, meetings, stakes, gain, best, last, other, favourites, usual, trial]:
             moves = read_attributes(last), read_attributes(other), list(filter(None, favourites))
-            record = Record(meetings, float(stakes), float(gain), *moves, float(usual), trial)
+            record = Record(
+                meetings, float(stakes), float(gain), float(best), *moves, float(usual), trial
+            )
             mind.records.by_peer[peer] = record
         case ["trials", name, times, surplus]:
             mind.records.trials[name] = Trials(times, float(surplus))

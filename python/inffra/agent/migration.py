@@ -36,7 +36,7 @@ def migrate(mind: Mind, episodes: Sequence[Sequence[Any]]) -> None:
             _note_choice(mind, events.about_to_open(peer, None, False), choices)
         fits = all(_take(events, encounter, step, replies, count, choices) for step in steps)
         if fits and replies:
-            row = {**encounter.context, **encounter.trail.attributes}
+            row = encounter.trail.row(encounter.context)
             shares: dict[str, float] = {}
             for performative, share in replies:
                 shares[performative] = shares.get(performative, 0.0) + share
@@ -121,6 +121,6 @@ def _corrections(
 def _confirm_replies(mind: Mind, encounter: EncounterState, node: Node) -> None:
     """The old agent had no wish to try this move, so the present forecast is taken as sure."""
     chances = {said: sum(each.chance for each in node.replies[said].nodes) for said in node.replies}
-    row = {**encounter.context, **node.trail.attributes}
+    row = node.trail.row(encounter.context)
     shares = {**chances, "stop": node.silence}
     mind.answers.teach(reply_question(node.trail), row, shares, 4 * _CONFIDENCE)

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from inffra.files import PathLike
 from inffra.learning.examples import MEETING, PEER, TIME, Attributes
 from inffra.learning.filters import named
 from inffra.learning.models import Amounts, Answers
-from inffra.learning.peer_models import PeerModel
+from inffra.learning.peer_models import Checked, PeerModel
 from inffra.learning.smdp import OptionLearner
 from inffra.reasoner import Program
 from inffra.reasoner.moves import Move
@@ -32,7 +32,9 @@ class Record:
     stakes: float = 0.0
     """The largest gain or loss that has come up."""
     gain: float = 0.0
-    """What a good encounter brings: the most that one has brought, or could have."""
+    """The most that an encounter has brought, or could have."""
+    best: float = 0.0
+    """The most that one has really brought."""
     last_move: Attributes = field(default_factory=dict)
     other_move: Attributes = field(default_factory=dict)
     """The latest last move that differed from that one."""
@@ -86,7 +88,7 @@ class Mind:
         """What is estimated from other estimates, and so goes out of date as those improve."""
         self.models = {"answers": self.answers, "amounts": self.amounts, "values": self.values}
         model = settings.peer_model
-        self.peer_model: PeerModel = self.answers if isinstance(model, str) else model
+        self.peer_model: PeerModel = self.answers if isinstance(model, str) else Checked(model)
         self.options = OptionLearner(settings.gamma, settings.max_cases)
         """The paper's agent learns only this."""
 
@@ -97,12 +99,22 @@ class Mind:
             self.records.meet(encounter.peer)
             self.make_room()
 
-    def make_room(self) -> None:
-        """Forget the stalest peers, beyond the limit."""
+    def pass_over(self, peer: str) -> None:
+        """It counts as a meeting, so that beliefs age. But it takes no other peer's place."""
+        records = self.records.by_peer
+        if peer not in records and len(records) < self.settings.max_peers:
+            records[peer] = self.records.get(peer)
+            records.move_to_end(peer, last=False)
+        if peer in records:
+            records[peer].meetings += 1
+
+    def make_room(self, *late: str) -> None:
+        """Forget the stalest peers beyond the limit, and again any that were learned of `late`."""
+        forgotten = [peer for peer in late if peer not in self.records.by_peer]
         while len(self.records.by_peer) > self.settings.max_peers:
-            forgotten, _ = self.records.by_peer.popitem(last=False)
-            for model in self.models.values():
-                model.forget(forgotten)
+            forgotten.append(self.records.by_peer.popitem(last=False)[0])
+        for peer, model in product(forgotten, self.models.values()):
+            model.forget(peer)
 
     def cost(self, move: Move) -> float:
         return self.settings.message_cost if move.own and move.performative != "do" else 0.0
@@ -133,8 +145,9 @@ class Records:
         if peer in self.by_peer:
             return self.by_peer[peer]
         latest = [Record(), *islice(reversed(self.by_peer.values()), 5)]
-        stakes = median_low(record.stakes for record in latest)
-        return Record(0, stakes, median_low(record.gain for record in latest))
+        sizes = zip(*((each.stakes, each.gain, each.best) for each in latest), strict=True)
+        stakes, gain, best = map(median_low, sizes)
+        return Record(0, stakes, gain, best)
 
     def meet(self, peer: str) -> None:
         self.time += 1

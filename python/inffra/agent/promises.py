@@ -1,31 +1,26 @@
 """Keeping one's word. A step binds the agent to bear the losses that it could foresee then."""
 
-from inffra.agent.state import EncounterState
+from collections.abc import Mapping
+
 from inffra.agent.tree import Node
 
 
-def pledges(node: Node, replies: str = "") -> dict[str, float]:
-    """For each run of replies to `node` after which the agent must move, its worst loss there."""
-    found: dict[str, float] = {}
-    if node.own:
-        found[replies] = min(map(worst_loss, node.own))
-    for child in _foreseeable(node):
-        for run, loss in pledges(child, f"{replies} {child.move.performative}").items():
-            found[run] = max(loss, found.get(run, 0.0))
-    return found
+def pledges(node: Node) -> dict[str, float]:
+    """For the slot of each step that the agent may owe next after `node`, its worst loss."""
+    owed = [(move.move.slot, worst_loss(move)) for move in sorted(node.own, key=worst_loss)[:1]]
+    for reply in _foreseeable(node):
+        owed += pledges(reply).items()
+    return dict(sorted(owed))
 
 
-def pledge_at(node: Node, encounter: EncounterState) -> float | None:
-    """The loss that the agent foresaw for `node` at its last step before it, if it foresaw any."""
-    run = ""
-    while node.parent and not node.move.own:
-        run, node = f" {node.move.performative}{run}", node.parent
-    return pledges(node).get(run) if node.parent else encounter.pledges.get(encounter.replies + run)
+def is_bound(node: Node, earlier: Mapping[str, float]) -> bool:
+    """Whether some move at `node` risks no more than the agent had foreseen at its last step.
 
-
-def is_bound(node: Node, pledge: float | None) -> bool:
-    """Whether some move at `node` risks no more than the agent had foreseen."""
-    return pledge is not None and min(map(worst_loss, node.own)) <= pledge * (1 + 1e-9)
+    `earlier` has the pledges of the last step that it has really taken.
+    """
+    last = node.last_own()
+    owed = pledges(last) if last.parent else earlier
+    return any(worst_loss(each) <= owed.get(each.move.slot, -1) * (1 + 1e-9) for each in node.own)
 
 
 def worst_loss(node: Node) -> float:

@@ -80,9 +80,7 @@ class EncounterState:
 
     # The default learner's.
     pledges: dict[str, float] = field(default_factory=dict)
-    """For each run of replies to its last step, the loss that it foresaw and is bound to bear."""
-    replies: str = ""
-    """The performatives since that step."""
+    """For the slot of each step that it may owe next, the loss that it foresaw and must bear."""
     returns: list[Return] = field(default_factory=list)
     trial: str = ""
     """The kind of costly move that it has tried in this encounter, if any."""

@@ -32,6 +32,10 @@ class Trail(NamedTuple):
             return Trail(attributes, move.slot, length, attributes, move.attributes)
         return Trail(attributes, move.slot, length, self.afterstate, self.last_move)
 
+    def row(self, context: Attributes) -> Attributes:
+        """All that the models go by here."""
+        return {**context, **self.attributes}
+
     def _changes(self, move: Move) -> dict[str, float]:
         """How far each number in `move` lies from that in the same place of the step before."""
         changes = {}

@@ -112,7 +112,7 @@ def grow(
                         question = values_question(node.trail, performative)
                         choices[question].append((node, performative))
         for question, places in choices.items():
-            rows = [{**context, **node.trail.attributes} for node, _ in places]
+            rows = [node.trail.row(context) for node, _ in places]
             nodes += _recall(mind, view, places, mind.peer_model.predict(question, rows))
     _set_utilities(mind, nodes)
     return nodes

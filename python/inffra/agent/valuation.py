@@ -7,7 +7,7 @@
 | The end | What reward() is learned to add, and what the last move does to the next encounter |
 
 Each value is a pair: the mean, and an upper bound that adds `exploration` standard deviations of
-every estimate. Choosing by that bound is the one rule of exploration.
+every estimate. The agent explores by choosing the highest bound.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from inffra.agent import losses
 from inffra.agent.endings import Ending, ending_values, endings_matter
 from inffra.agent.loops import loop_values
 from inffra.agent.mind import Mind
-from inffra.agent.promises import is_bound, pledge_at
+from inffra.agent.promises import is_bound
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import Node, Reply, Value, reply_question, score
 from inffra.learning.examples import MEETING, Attributes
@@ -50,7 +50,7 @@ class Valuation:
             stakes=max([known.stakes, *(abs(node.utility) for node in nodes)]),
             gain=max([known.gain, *(node.earned for node in leaves)]),
         )
-        self._affordable = losses.affordable(mind, record)
+        self._affordable = losses.affordable(mind, record, nodes)
         self._forecasts = self._ask_peer_model(context, nodes)
         cuts = [node for node in leaves if node.move.cut]
         self._loops = loop_values(mind, encounter, context, record, cuts, optimism) if cuts else {}
@@ -60,7 +60,7 @@ class Valuation:
         self.leaving: Value | None = None
         """That of passing or stopping, unless the agent is bound to go on."""
         self.value = self._future(root)
-        self.trials = losses.due_for_trial(mind, record, root) if optimism else {}
+        self.trials = losses.due_for_trial(mind, record, root, self._affordable) if optimism else {}
         for node in self.trials:
             node.upper = max(node.upper, node.mean + self._affordable)
 
@@ -71,7 +71,7 @@ class Valuation:
                 groups[reply_question(node.trail)].append(node)
         forecasts: dict[Node, Forecast] = {}
         for question, group in groups.items():
-            rows = [{**context, **node.trail.attributes} for node in group]
+            rows = [node.trail.row(context) for node in group]
             forecasts.update(zip(group, self._mind.peer_model.predict(question, rows), strict=True))
         return forecasts
 
@@ -95,8 +95,10 @@ class Valuation:
             node.mean = node.upper = node.utility
             return node
         future, gamma = self._future(node), self._mind.settings.gamma
-        node.mean = node.utility + gamma * future.mean
-        node.upper = node.utility + gamma * future.upper
+        # Only a net gain is discounted, or a dear loan would look cheap, and a thin margin a loss.
+        outlay = max(self.root.earned - node.earned, 0.0)
+        node.mean = node.utility + future.mean - (1 - gamma) * max(future.mean - outlay, 0.0)
+        node.upper = node.utility + future.upper - (1 - gamma) * max(future.upper - outlay, 0.0)
         most = node.mean + self._affordable
         if node.move.own and node.upper > most and losses.is_known_loss(self._mind, node):
             node.upper = most
@@ -132,7 +134,7 @@ class Valuation:
         keeps_word = settings.desirability == "whole" and bool(node.trail.afterstate)
         value = -settings.message_cost - (max(node.earned, 0.0) if keeps_word else 0.0)
         tempted = best and keeps_word and score(best) < value
-        if tempted and is_bound(node, pledge_at(node, self._encounter)):
+        if tempted and is_bound(node, self._encounter.pledges):
             return None
         return Value(value, value)
 

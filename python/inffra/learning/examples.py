@@ -35,10 +35,12 @@ class Example:
     scatter: float = 0.0
     """The sum of the squared deviations of the observations from `targets`."""
 
-    def amended(self, target: str, change: float) -> "Example":
+    def amended(self, target: str, change: float, stakes: float) -> "Example":
         """As if one of the observations had been greater by `change`."""
         value = self.targets.get(target, 0.0) + change / self.count
-        return replace(self, targets={**self.targets, target: value})
+        return replace(
+            self, targets={**self.targets, target: value}, stakes=max(self.stakes, stakes)
+        )
 
 
 def encoded(rows: Sequence[Attributes], names: Sequence[str]) -> Floats:

@@ -69,7 +69,8 @@ class GaussianProcess:
             self.pool.append(example)
         own.append(example)
         self.seen += 1
-        if self.seen > self.relevance.seen + min(self.relevance.seen // 8, room // 2):
+        due = self.relevance.seen + min(self.relevance.seen // 8, room // 2)
+        if self.seen > due and not self.is_outlier(example):
             self._fit(example, variance)
         for examples in own, self.pool:
             if len(examples) > room:
@@ -77,7 +78,7 @@ class GaussianProcess:
                     examples, Kernel(self.relevance.merging_weights()), self.cap
                 )
 
-    def amend(self, row: Attributes, target: str, change: float) -> None:
+    def amend(self, row: Attributes, target: str, change: float, stakes: float) -> None:
         """The example that had `row`, which may have been merged since, was off by `change`."""
         if own := self.by_peer.get(str(row[PEER])):
             kernel = Kernel(
@@ -85,10 +86,10 @@ class GaussianProcess:
             )
             points = encoded([row, *(example.attributes for example in own)], kernel.names)
             index = int(kernel.distances(points[:, :1], points[:, 1:]).argmin())
-            own[index] = own[index].amended(target, change)
+            own[index] = own[index].amended(target, change, stakes)
         for index, example in enumerate(self.pool):
             if example.attributes == row:
-                self.pool[index] = example.amended(target, change)
+                self.pool[index] = example.amended(target, change, stakes)
 
     def is_outlier(self, example: Example) -> bool:
         """Its stakes are so high that it has no say about other peers."""

@@ -122,7 +122,9 @@ class Amounts(Model):
 
     def amend(self, question: str, attributes: Attributes, change: float) -> None:
         """The amount that was learned for `attributes` was really greater by `change`."""
-        self.regression(question).process.amend(attributes, "amount", change)
+        self.regression(question).process.amend(
+            attributes, "amount", change, self._stakes(attributes)
+        )
 
     def _span(self, question: str, row: Attributes, least: float, *amounts: float) -> float:
         known = [sum(each.targets.values()) for each in self.examples(question, str(row[PEER]))]

@@ -19,6 +19,7 @@ from inffra.learning.scales import Scale, surveyed, widened
 from inffra.learning.variances import INITIAL_NOISE, Sample
 
 _STRONG = 0.1
+_SHORTEST_TIME = 50.0
 _SETTLING = 2000
 """After so many observations, the lasting floors are half as high. They end at a quarter."""
 
@@ -68,6 +69,9 @@ class Relevance:
     ) -> "Relevance":
         """Fitted to `examples`, on the attributes with those `names` and any that have mattered."""
         scales = surveyed([each.attributes for each in examples], chain(names, self.evidence))
+        for clock in MEETING, TIME:  # A few meetings are too short a time to tell a pace of change.
+            low, high = scales[clock].values[0], scales[clock].values[-1]
+            scales[clock] = Scale((low, max(high, low + _SHORTEST_TIME)))
         new = replace(self, scales=scales, seen=seen)
         if seen < 3:
             return new

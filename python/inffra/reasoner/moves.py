@@ -67,7 +67,7 @@ def _slot(own: int, performative: str) -> tuple[str, str]:
     return slot, f"~{slot}:said"
 
 
-def read_attributes(pairs: Sequence[Sequence[Any]], prefix: str = "") -> dict[str, float | str]:
+def read_attributes(pairs: Sequence[Sequence[Any]], prefix: str = "") -> dict[str, Any]:
     return {
         sys.intern(prefix + name): value if isinstance(value, str) else float(value)
         for name, value in pairs
