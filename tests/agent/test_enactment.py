@@ -105,5 +105,5 @@ def test_the_learned_model_sums_over_the_places_where_the_encounter_can_end(prol
     ann.learn_from({"cheated": ["pay(ann,bob)", "stop(bob,ann)"]})
     choice = frame(ann.consider("bob"), "buy").choices[0]
     chance = choice.predictions[0].probability
-    assert 0 < chance < 0.9
-    assert choice.expected_utility == approx(-3 + chance * (0.9 * 10 - 0.81))
+    assert 0 < chance < 1 / 3  # So there is no net gain to discount.
+    assert choice.expected_utility == approx(-3 + chance * (10 - 1))

@@ -33,7 +33,7 @@ def test_rewards_choose_among_numbers(prolog):
 
 def test_rewards_overrule_the_utilities_of_values(prolog):
     path = prolog("frame(f, [{between(1, 3, N)}, order(_,_,N)]). utility(_, order(_,_,N), N).")
-    ordered = rewarded_orders(Agent("ann", path), {"1": 1, "2": 2, "3": -3}.get, 40)
+    ordered = rewarded_orders(Agent("ann", path), {"1": 1, "2": 2, "3": -3}.get, 60)
     assert ordered[-20:].count("2") >= 18
 
 

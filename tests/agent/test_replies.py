@@ -113,5 +113,5 @@ def test_a_users_own_peer_model_is_asked_and_taught(prolog, tmp_path):
 def test_a_peer_model_that_forecasts_nonsense_is_told_so(prolog, forecast):
     model = SimpleNamespace(predict=lambda _, rows: [forecast] * len(rows), learn=print)
     ann = Agent("ann", prolog(selling(5)), peer_model=model)
-    with pytest.raises(InffraError, match="must answer 'reply to my offer' with 5 of Forecast"):
+    with pytest.raises(InffraError, match="must answer 'reply to my ask' with 5 of Forecast"):
         ann.open("bob")

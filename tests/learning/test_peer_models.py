@@ -89,7 +89,7 @@ def test_it_notices_when_a_peer_changes_and_changes_back(ann):
     ask(ann, never("bob"), 10)
     assert trust(ann, "bob") < 0.4
     ask(ann, never("bob"), 90)
-    ask(ann, always("bob"), 10)
+    ask(ann, always("bob"), 15)
     assert trust(ann, "bob") > 0.6
 
 

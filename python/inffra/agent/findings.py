@@ -39,8 +39,10 @@ def _splits(
     values = np.array([example.attributes.get(name, 0.0) for example in examples], object)
     overall = counts @ targets / counts.sum()
     shown = name.strip("~#").replace(":.", ", part ").replace(":", "")
-    for value in dict.fromkeys(values.tolist()):
-        numeric = name[-1] == "#"
+    numeric = name[-1] == "#"
+    # An example that was merged from different answers may lie on the wrong side of a limit.
+    unmixed = np.array([not (numeric and example.scatter) for example in examples])
+    for value in dict.fromkeys(values[unmixed].tolist()):
         inside = values <= value if numeric else values == value
         sizes = counts[inside].sum(), counts[~inside].sum()
         if sizes[1]:
