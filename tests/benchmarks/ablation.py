@@ -37,8 +37,8 @@ WITHOUT = {
     "Drift": ({"drift": 0}, {}),
     "Fitted weights": ({"parsimony": 1e9}, {}),
     "Parsimony": ({"parsimony": 0}, {}),
-    "Local variances": ({}, {"inffra.learning.variances._PRIOR_REPEATS": 1e9}),
-    "The linear model": ({}, {"inffra.learning.stacking._PRIOR": 1e12}),
+    "Local variances": ({}, {"inffra.learning.variances.PRIOR_REPEATS": 1e9}),
+    "The linear model": ({}, {"inffra.learning.stacking.BLEND_PRIOR": 1e12}),
     "Tries of costly moves": ({}, {"inffra.agent.losses.due_for_trial": lambda *_: {}}),
     "The next encounter": ({}, {"inffra.agent.endings.heeds_last_move": lambda mind: False}),
 }

@@ -8,10 +8,7 @@ from inffra.agent.mind import Mind, Record, Trials
 from inffra.agent.promises import worst_loss
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import Node
-
-_TRIALS = 5
-_PROMISING_TRIALS = 40
-"""While the tries seem to pay, they go on until the models can tell."""
+from inffra.learning.constants import PROMISING_TRIALS, TRIALS
 
 
 def affordable(mind: Mind, record: Record, nodes: Iterable[Node]) -> float:
@@ -39,10 +36,10 @@ def due_for_trial(mind: Mind, record: Record, root: Node, most: float) -> dict[N
     Each comes with the name under which its tries are counted. An agent that knows a way to gain is
     in no hurry, and tries them only with a peer that keeps coming.
     """
-    allowed = min(_TRIALS, record.meetings // 8) if record.gain else 2
+    allowed = min(TRIALS, record.meetings // 8) if record.gain else 2
 
     def is_due(trials: Trials) -> bool:
-        return trials.times < (_PROMISING_TRIALS if trials.surplus > 0 else allowed)
+        return trials.times < (PROMISING_TRIALS if trials.surplus > 0 else allowed)
 
     by_slot = defaultdict(list)
     for node in root.own if allowed and not mind.blind else ():

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from inffra.agent.trail import Trail
+from inffra.learning.constants import PATIENCE
 from inffra.learning.examples import Attributes
 from inffra.reasoner import Step, Term
 from inffra.reasoner.moves import Stage
 from inffra.reasoner.reasoner import View
 
 _START = Stage("opening(_)", (), False, "", False, False)
-_PATIENCE = 20
-"""After so many steps the worth of further rounds fades, so that deadlocks break."""
 
 
 @dataclass(slots=True)
@@ -106,7 +105,7 @@ class EncounterState:
     @property
     def patience(self) -> float:
         """The share of what further rounds promise that the agent still counts on."""
-        return min(1.0, _PATIENCE / (len(self.steps) + 1))
+        return min(1.0, PATIENCE / (len(self.steps) + 1))
 
     def copy(self) -> "EncounterState":
         """One that stays where this one stands now."""

@@ -1,4 +1,4 @@
-"""The constants of the default learner. Each is a setting of an agent."""
+"""The constants of the default learner. The first ten are settings of an agent."""
 
 import math
 
@@ -47,3 +47,35 @@ class Constants(Strict):
         """
         neglect = 4 * deviation * deviation * (meetings + self.horizon)
         return self.exploration * deviation * math.sqrt(math.log1p(neglect))
+
+
+# The weights of attributes, for a gap as large as the attribute's spread.
+LEAST_WEIGHT = 0.01  # One this small counts as 0.
+STRONG_WEIGHT = 0.1  # Above it, an attribute has been found to matter.
+MOST_WEIGHT = 8.0
+DOUBT_OF_LAST_MOVE = 8  # It goes with every change of the peer, so it needs more evidence.
+SHORTEST_TIME = 50.0  # The least spread of a clock, in meetings.
+SETTLING = 2000  # After so many observations, the lasting floors are half as high.
+
+# Noise, as a share of the targets' whole variance.
+INITIAL_NOISE = 0.6
+REPEAT = 0.9  # An example repeats an earlier one if it is this similar.
+PRIOR_REPEATS = 4.0  # How many repeats the overall noise counts for, beside those nearby.
+LEAST_INDIVIDUALITY = 0.1  # How much peers differ, even where all have agreed.
+NOISE_OF_A_TRY = 0.12  # The least that exploration assumes, so that it lets small doubts be.
+NOISE_IN_A_LARGE_RANGE = 2.0  # The same where there is always one more value to try.
+
+# The linear model, and its share in the blend.
+LINEAR_PRIORS = 36.0, 14.0  # The summed variance of the shared weights, and of a peer's own.
+LINEAR_PRECISION = 0.25  # An amount tells as much as the toss of a coin tells of its odds.
+BLEND_PRIOR = 8.0  # As if the Gaussian process had been right about so many disagreements.
+BLEND_FADE = 0.998
+
+# What keeps one peer from spoiling dealings with the others.
+OUTLIER = 100  # Examples do not mix if the stakes of one are this many times the other's.
+ABSURD = 1e6  # A range leaves out a number that lies this many times the usual distance off.
+
+# Deciding.
+TRIALS = 5  # Of a costly move that only reward() or the next encounter could repay.
+PROMISING_TRIALS = 40  # While those seem to pay, they go on until the models can tell.
+PATIENCE = 20  # After so many steps the worth of further rounds fades, so that deadlocks break.

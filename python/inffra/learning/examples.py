@@ -19,8 +19,6 @@ TIME = "~time#"
 """How many meetings it has had in all."""
 LAST_MOVE = "~last move"
 """How the names start that describe its last move in its previous encounter with the peer."""
-OUTLIER = 100
-"""Examples do not mix if the stakes of one are this many times those of the other."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

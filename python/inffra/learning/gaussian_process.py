@@ -11,16 +11,14 @@ from statistics import median_low
 
 from threadpoolctl import ThreadpoolController
 
-from inffra.learning.examples import MEETING, OUTLIER, PEER, Attributes, Example, encoded
+from inffra.learning.constants import NOISE_IN_A_LARGE_RANGE, NOISE_OF_A_TRY, OUTLIER
+from inffra.learning.examples import MEETING, PEER, Attributes, Example, encoded
 from inffra.learning.kernel import Kernel, Similarities
 from inffra.learning.merging import condensed
 from inffra.learning.posterior import Curiosity, Estimate, Posterior
 from inffra.learning.relevance import Relevance
 from inffra.learning.variances import Sample
 
-_NOISE_OF_A_TRY = 0.12
-_NOISE_IN_A_LARGE_RANGE = 2.0
-"""There is always one more value to try in those, so exploration must be choosier."""
 _LATEST = 24
 _lock = threading.Lock()
 
@@ -54,7 +52,7 @@ class GaussianProcess:
         individuality = meetings / (meetings + constants.horizon + 1) / (1 + own / 2)
         is_regular = bool(own or meetings) or 10 * self.seen < constants.open_mind
         is_sampled = relevance.has_large_range and not centred
-        noise = _NOISE_IN_A_LARGE_RANGE if is_sampled else _NOISE_OF_A_TRY
+        noise = NOISE_IN_A_LARGE_RANGE if is_sampled else NOISE_OF_A_TRY
         sample = Sample.of(examples, own, variance, individuality)
         with _one_thread():
             posterior = Posterior(sample, similarities.matrix, relevance.noise, constants.noise)

@@ -10,6 +10,7 @@ from operator import eq
 
 import numpy as np
 
+from inffra.learning.constants import LINEAR_PRECISION, LINEAR_PRIORS
 from inffra.learning.examples import MEETING, PEER, TIME, Attributes, encoded
 from inffra.learning.filters import Floats
 from inffra.learning.scales import Scales
@@ -18,10 +19,6 @@ SHARED = ""
 """In place of a peer's name."""
 _FEATURES = 128
 _TARGETS = 6
-_PRECISION = 0.25
-"""That of an observed amount, against the prior: as much as a toss of a coin tells of its odds."""
-_PRIORS = 36.0, 14.0
-"""The variance of the shared weights, and of a peer's own, summed over the features."""
 
 
 @dataclass
@@ -59,7 +56,7 @@ class LinearModel:
         if self.categorical:
             precisions, slopes = outputs * (1 - outputs), errors
         else:
-            precisions, slopes = np.array([_PRECISION]), _PRECISION * errors
+            precisions, slopes = np.array([LINEAR_PRECISION]), LINEAR_PRECISION * errors
         gains = variances * inputs
         damping = 1 + precisions * (gains.sum(axis=0) @ inputs)
         means += gains * (slopes / damping)[:, None]
@@ -92,7 +89,7 @@ class LinearModel:
     def _weights(self, peer: str) -> Floats:
         """The shared ones and the peer's, with the prior for any new target or feature."""
         shape, found = (2, len(self.targets), len(self.features) + 1), []
-        for owner, prior in zip((SHARED, peer), _PRIORS, strict=True):
+        for owner, prior in zip((SHARED, peer), LINEAR_PRIORS, strict=True):
             weights = self.weights.get(owner, np.zeros((2, 0, 0)))
             if weights.shape != shape:
                 known = weights[:, : shape[1], : shape[2]]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from inffra.learning.examples import OUTLIER, PEER, Example, encoded
+from inffra.learning.constants import OUTLIER
+from inffra.learning.examples import PEER, Example, encoded
 from inffra.learning.kernel import Kernel
 
 _TARGETS = 8

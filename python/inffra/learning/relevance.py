@@ -12,16 +12,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
-from inffra.learning.constants import Constants
+from inffra.learning.constants import (
+    INITIAL_NOISE,
+    MOST_WEIGHT,
+    SETTLING,
+    SHORTEST_TIME,
+    STRONG_WEIGHT,
+    Constants,
+)
 from inffra.learning.examples import LAST_MOVE, MEETING, TIME, Attributes, Example
-from inffra.learning.fitting import MOST, fitted
+from inffra.learning.fitting import fitted
 from inffra.learning.scales import Scale, surveyed, widened
-from inffra.learning.variances import INITIAL_NOISE, Sample
-
-_STRONG = 0.1
-_SHORTEST_TIME = 50.0
-_SETTLING = 2000
-"""After so many observations, the lasting floors are half as high. They end at a quarter."""
+from inffra.learning.variances import Sample
 
 
 @dataclass
@@ -45,7 +47,9 @@ class Relevance:
     @cached_property
     def strong(self) -> list[str]:
         """The attributes that the evidence gives much weight."""
-        return [name for name, weight in self._relative(self.scales).items() if weight > _STRONG]
+        return [
+            name for name, weight in self._relative(self.scales).items() if weight > STRONG_WEIGHT
+        ]
 
     @cached_property
     def has_large_range(self) -> bool:
@@ -71,7 +75,7 @@ class Relevance:
         scales = surveyed([each.attributes for each in examples], chain(names, self.evidence))
         for clock in MEETING, TIME:  # A few meetings are too short a time to tell a pace of change.
             low, high = scales[clock].values[0], scales[clock].values[-1]
-            scales[clock] = Scale((low, max(high, low + _SHORTEST_TIME)))
+            scales[clock] = Scale((low, max(high, low + SHORTEST_TIME)))
         new = replace(self, scales=scales, seen=seen)
         if seen < 3:
             return new
@@ -91,7 +95,7 @@ class Relevance:
         """For a gap as large as the spread. The attributes of one kind share theirs."""
         span, variety = self.constants.open_mind, self.constants.variety
         early = variety * max(span - self.seen, 0) / (span + 10 * self.seen + 1e-9)
-        fade = max(1 / (1 + (self.seen / _SETTLING) ** 2), 0.25)
+        fade = max(1 / (1 + (self.seen / SETTLING) ** 2), 0.25)
         kinds = defaultdict(list)
         for name, scale in self.scales.items():
             if scale.varies:
@@ -119,5 +123,5 @@ class Relevance:
         weights = {}
         for name, floor in floors.items():
             spread = 2 ** (round(4 * math.log2(self.scales[name].spread)) / 4)
-            weights[name] = min(floor / spread + self.evidence.get(name, 0.0), MOST / spread)
+            weights[name] = min(floor / spread + self.evidence.get(name, 0.0), MOST_WEIGHT / spread)
         return {name: weight for name, weight in weights.items() if weight}

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from inffra.learning.constants import ABSURD
 from inffra.learning.examples import PEER, TIME, Attributes, Example, encoded
 
 _SYMBOLS = 6
-_ABSURD = 1e6
-"""A number is left out of the range if it lies this many times the usual distance from the rest."""
 
 
 class Scale(NamedTuple):
@@ -75,7 +74,7 @@ def _ranges(rows: Sequence[Attributes], names: Sequence[str]) -> list[Scale]:
     medians = np.sort(matrix)[:, len(rows) // 2, None]
     gaps = np.abs(matrix - medians)
     usual = np.exp(np.log(gaps + (gaps == 0)).sum(axis=1) / np.maximum((gaps > 0).sum(axis=1), 1))
-    near = np.where(gaps <= _ABSURD * usual[:, None], matrix, medians)
+    near = np.where(gaps <= ABSURD * usual[:, None], matrix, medians)
     return list(map(_range, near.min(axis=1).tolist(), near.max(axis=1).tolist()))
 
 

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from inffra.learning.constants import BLEND_FADE, BLEND_PRIOR
 from inffra.learning.examples import Attributes, Example
 from inffra.learning.filters import Floats
 from inffra.learning.gaussian_process import GaussianProcess
 from inffra.learning.linear import LinearModel
 from inffra.learning.posterior import Estimate
-
-_FADE = 0.998
-_PRIOR = 8.0
-"""As if the Gaussian process had been right about so many full disagreements."""
 
 
 @dataclass
@@ -30,7 +27,7 @@ class Regression:
     @property
     def share(self) -> float:
         """The least-squares weight, squared: a small one gains little, and blurs sure answers."""
-        least_squares = self.gain / (self.disagreement + _PRIOR) * self.linear.is_useful
+        least_squares = self.gain / (self.disagreement + BLEND_PRIOR) * self.linear.is_useful
         return min(max(least_squares, 0.0), 1.0) ** 2
 
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
@@ -50,8 +47,8 @@ class Regression:
             estimate = self.process.predict([row], example.stakes, variance, not linear.categorical)
             (means,), (gaps,) = self._compared(estimate, [row], variance)
             errors = [example.targets.get(target, 0.0) for target in linear.targets] - means
-            self.gain = _FADE * self.gain + float(errors @ gaps) / variance
-            self.disagreement = _FADE * self.disagreement + float(gaps @ gaps) / variance
+            self.gain = BLEND_FADE * self.gain + float(errors @ gaps) / variance
+            self.disagreement = BLEND_FADE * self.disagreement + float(gaps @ gaps) / variance
         self.process.learn(example, variance)
         if final:
             linear.learn(row, self.process.relevance.scales, example.targets)

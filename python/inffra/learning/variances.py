@@ -10,14 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inffra.learning.constants import INITIAL_NOISE, LEAST_INDIVIDUALITY, PRIOR_REPEATS, REPEAT
 from inffra.learning.examples import Example, target_matrix
 from inffra.learning.filters import Floats
-
-INITIAL_NOISE = 0.6
-_REPEAT = 0.9
-"""An example repeats an earlier one if it is this similar."""
-_PRIOR_REPEATS = 4.0
-_LEAST_INDIVIDUALITY = 0.1
 
 
 class Sample(NamedTuple):
@@ -42,7 +37,7 @@ class Sample(NamedTuple):
             counts,
             scatter,
             variance,
-            max(least, _LEAST_INDIVIDUALITY) * (own < len(examples)),
+            max(least, LEAST_INDIVIDUALITY) * (own < len(examples)),
         )
 
 
@@ -64,7 +59,7 @@ class Repeats:
         earlier = np.tril(similarity, -1)
         earlier[self._own :, : self._own] = 0
         nearest = earlier.argmax(axis=1)
-        repeats = earlier[np.arange(len(counts)), nearest] > _REPEAT
+        repeats = earlier[np.arange(len(counts)), nearest] > REPEAT
         gaps = np.square(sample.targets - sample.targets[nearest]).sum(axis=1)
         squares = sample.scatter + repeats * gaps / (1 / counts + 1 / counts[nearest])
         self._sums = np.array([squares / sample.variance, counts - 1 + repeats])
@@ -73,8 +68,8 @@ class Repeats:
         """`similarity` is that of each example to each row."""
         near, own = np.square(np.square(similarity)), self._own
         squares, number = self._sums[:, :own] @ near[:own]
-        share = _PRIOR_REPEATS / (number + _PRIOR_REPEATS)
-        within = share * (squares / _PRIOR_REPEATS + noise)
+        share = PRIOR_REPEATS / (number + PRIOR_REPEATS)
+        within = share * (squares / PRIOR_REPEATS + noise)
         squares, number = self._sums[:, own:] @ near[own:]
-        across = (squares + _PRIOR_REPEATS * INITIAL_NOISE) / (number + _PRIOR_REPEATS)
+        across = (squares + PRIOR_REPEATS * INITIAL_NOISE) / (number + PRIOR_REPEATS)
         return Variances(within, share, across * (own < len(near)))
