@@ -220,6 +220,13 @@ part(Term, Path, Name, Part) :-
         ( is_list(Term) -> nth1(Index, Term, Argument) ; arg(Index, Term, Argument) ),
         atomic_list_concat([Path, Index], '.', Below),
         part(Argument, Below, Name, Part)
+    ;   is_list(Term),                  % Tags mean the same in any order.
+        member(Tag, Term),
+        atom(Tag),
+        atom_length(Tag, Length),
+        Length =< 64,
+        atomic_list_concat([Path, ' has ', Tag, '?'], Name),
+        Part = true
     ).
 
 %   However large a message or the knowledge is, only so many attributes are taken from it.

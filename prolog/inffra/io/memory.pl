@@ -45,7 +45,7 @@ memory_shape(visits(any, nonneg)).
 memory_shape(later(any, number)).
 memory_shape(rewards(between(0.0, inf), nonneg)).
 memory_shape(time(nonneg)).
-memory_shape(peer(atom, nonneg, size, size, size, attributes, attributes,
+memory_shape(peer(atom, nonneg, size, size, size, attributes, attributes, attributes,
                   list(list(between(0.0, 1.0))), number, string)).
 memory_shape(trials(string, nonneg, number)).
 memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0))).
@@ -142,7 +142,7 @@ load_memory(Module, File) :-
     read_file_to_string(File, Text, [encoding(utf8), bom(true)]),
     prepare_cases(Module),
     restore_memory(Module, Text, Learned, Notes),
-    forall(( member(Name/Arity, [q/4, visits/2, peer/10, model/5, scale/6, example/8,
+    forall(( member(Name/Arity, [q/4, visits/2, peer/11, model/5, scale/6, example/8,
                                  weight/6, went_on/5
                                ]),
              \+ current_predicate(Module:Name/Arity)

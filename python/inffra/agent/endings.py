@@ -13,7 +13,7 @@ from inffra.agent.mind import Mind, Record
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import Trail, as_last_move
 from inffra.agent.tree import Value
-from inffra.learning.examples import LAST_MOVE, MEETING, PEER, TIME, Attributes
+from inffra.learning.examples import LAST_REPLY, MEETING, PEER, PREVIOUS, TIME, Attributes
 from inffra.learning.filters import Floats
 
 _LATE_REWARD = "late reward"
@@ -47,7 +47,7 @@ def is_rewarded(mind: Mind) -> bool:
 
 def heeds_last_move(mind: Mind) -> bool:
     """Whether anything has been found to depend on how the previous encounter ended."""
-    return any(model.relies_on(LAST_MOVE) for model in mind.models.values())
+    return any(model.relies_on(PREVIOUS) for model in mind.models.values())
 
 
 def ending_values(
@@ -66,13 +66,25 @@ def ending_values(
         gains, hopes = filter_gains(mind, context, endings, means, span)
         means, bonuses = means + gains, bonuses + optimism * hopes
     if heeds_last_move(mind):
-        moves = {id(each.trail.last_move): each.trail.last_move for each in endings}
-        lasts = [as_last_move(move) or record.last_move for move in moves.values()]
-        rows = [_effect_attributes(context, last) for last in [record.last_move, *lasts]]
-        effects, _ = mind.values.predict(_NEXT_ENCOUNTER, rows, span)
-        by_move = dict(zip(moves, effects[1:] - effects[0], strict=True))
-        means = means + [by_move[id(ending.trail.last_move)] for ending in endings]
+        means = means + _effects(mind, context, record, [each.trail for each in endings])
     return list(map(Value, means.tolist(), (means + bonuses).tolist()))
+
+
+def _effects(mind: Mind, context: Attributes, record: Record, trails: Sequence[Trail]) -> Floats:
+    """How much more the next encounter is worth after each trail than if nothing were said."""
+    keys = [(id(trail.last_move), id(trail.last_reply)) for trail in trails]
+    distinct = dict(zip(keys, trails, strict=True))
+    lasts = [
+        {
+            **(as_last_move(trail.last_move) or record.last_move),
+            **as_last_move(trail.last_reply, LAST_REPLY),
+        }
+        for trail in distinct.values()
+    ]
+    rows = [_effect_attributes(context, last) for last in [record.last_move, *lasts]]
+    worths, _ = mind.values.predict(_NEXT_ENCOUNTER, rows, mind.span(record))
+    effects = dict(zip(distinct, worths[1:] - worths[0], strict=True))
+    return np.array([effects[key] for key in keys])
 
 
 def filter_gains(
@@ -115,7 +127,7 @@ def teach_others(mind: Mind, encounter: EncounterState) -> None:
 
 def teach_next_encounter(mind: Mind, context: Attributes, worth: float, span: float) -> None:
     """After the last move in `context`, an encounter has begun that is `worth` so much."""
-    last_move = {name: value for name, value in context.items() if name.startswith(LAST_MOVE)}
+    last_move = {name: value for name, value in context.items() if name.startswith(PREVIOUS)}
     mind.values.learn(_NEXT_ENCOUNTER, _effect_attributes(context, last_move), worth, span)
 
 

@@ -4,14 +4,16 @@ import numpy as np
 
 from inffra.agent import endings, loops, losses
 from inffra.agent.decision import TreeDecision
+from inffra.agent.growth import grow
 from inffra.agent.mind import Mind
 from inffra.agent.promises import pledges
 from inffra.agent.search import search
 from inffra.agent.state import EncounterState
 from inffra.agent.trail import as_last_move
-from inffra.agent.tree import grow, reply_question, values_question
+from inffra.agent.tree import reply_question, values_question
 from inffra.agent.valuation import Valuation
-from inffra.learning.examples import LAST_MOVE, Attributes
+from inffra.agent.yields import teach_yield
+from inffra.learning.examples import LAST_MOVE, LAST_REPLY, Attributes
 from inffra.reasoner.moves import Move, Transition
 
 _LONGEST_LABEL = 1000
@@ -64,6 +66,9 @@ class Learner:
             mind.peer_model.learn(reply_question(trail), row, move.performative)
             if 0 < len(move.label) <= _LONGEST_LABEL:
                 mind.peer_model.learn(values_question(trail, move.performative), row, move.label)
+            if move.label and not (stage.own_turn or stage.peer_turn):
+                question = values_question(trail, move.performative)
+                teach_yield(mind, question, row, utility, encounter.utility)
         for each in encounter.returns:
             each.reward += each.discount * utility
             each.discount *= mind.settings.gamma
@@ -90,6 +95,7 @@ class Learner:
             (value,) = endings.ending_values(mind, encounter.context, record, [ending], optimism)
             loops.teach_returns(mind, encounter, value, mind.span(record))
         losses.count_trial(mind, encounter)
+        record.last_reply = as_last_move(encounter.trail.last_reply, LAST_REPLY)
         last_move = as_last_move(encounter.trail.last_move)
         if last_move and last_move != record.last_move:
             record.last_move, record.other_move = last_move, record.last_move
@@ -143,16 +149,16 @@ class Learner:
             if point := list(chosen.move.point):
                 record.favourites = [point, *(old for old in record.favourites if old != point)][:4]
             encounter.trial = valuation.trials.get(chosen, encounter.trial)
-        if record.other_move and not encounter.decided:
+        if record.last_move and not encounter.decided:
             self._learn_effect(encounter, decision)
 
     def _learn_effect(self, encounter: EncounterState, decision: TreeDecision) -> None:
         """At the first decision: what the encounter is worth, after the previous last move."""
         mind, context, valuation = self._mind, decision.context, decision.valuation
         worths = [(context, valuation)]
-        if not encounter.steps:
-            if not endings.heeds_last_move(mind):
-                return
+        if not (encounter.steps or endings.heeds_last_move(mind)):
+            return
+        if valuation.record.other_move and not encounter.steps:
             # Only the models tell, so they can also say what another last move would have done.
             other = {key: value for key, value in context.items() if not key.startswith(LAST_MOVE)}
             other |= valuation.record.other_move

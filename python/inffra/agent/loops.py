@@ -9,7 +9,7 @@ from inffra.agent.mind import Mind, Record
 from inffra.agent.state import EncounterState, Return
 from inffra.agent.trail import Trail
 from inffra.agent.tree import Node, Value
-from inffra.learning.examples import LAST_MOVE, Attributes
+from inffra.learning.examples import PREVIOUS, Attributes
 
 
 def loop_return(context: Attributes, slot: str, situation: str, trail: Trail) -> Return:
@@ -63,4 +63,4 @@ def _question(slot: str, situation: str) -> str:
 
 
 def _lasting(context: Attributes) -> Attributes:
-    return {name: value for name, value in context.items() if not name.startswith(LAST_MOVE)}
+    return {name: value for name, value in context.items() if not name.startswith(PREVIOUS)}

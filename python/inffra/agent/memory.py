@@ -113,8 +113,26 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             options.reward_sum, options.episodes = float(total), episodes
         case ["time", time]:
             mind.records.time = time
-        case ["peer", peer, meetings, stakes, gain, best, last, other, favourites, usual, trial]:
-            moves = read_attributes(last), read_attributes(other), list(filter(None, favourites))
+        case [
+            "peer",
+            peer,
+            meetings,
+            stakes,
+            gain,
+            best,
+            last,
+            other,
+            reply,
+            favourites,
+            usual,
+            trial,
+        ]:
+            moves = (
+                read_attributes(last),
+                read_attributes(other),
+                read_attributes(reply),
+                list(filter(None, favourites)),
+            )
             record = Record(
                 meetings, float(stakes), float(gain), float(best), *moves, float(usual), trial
             )

@@ -38,12 +38,17 @@ class Record:
     last_move: Attributes = field(default_factory=dict)
     other_move: Attributes = field(default_factory=dict)
     """The latest last move that differed from that one."""
+    last_reply: Attributes = field(default_factory=dict)
     favourites: list[list[float]] = field(default_factory=list)
     """The points in large ranges that it has lately chosen."""
     usual: float = 0.0
     """The faded mean of the utility of an encounter."""
     trial: str = ""
     """The kind of costly move that it tried in their last encounter, if any."""
+
+    def count_meeting(self) -> None:
+        """The peer's last reply is then out of date, even if nothing is said in this one."""
+        self.meetings, self.last_reply = self.meetings + 1, {}
 
 
 class Trials(NamedTuple):
@@ -106,7 +111,7 @@ class Mind:
             records[peer] = self.records.get(peer)
             records.move_to_end(peer, last=False)
         if peer in records:
-            records[peer].meetings += 1
+            records[peer].count_meeting()
 
     def make_room(self, *late: str) -> None:
         """Forget the stalest peers beyond the limit, and again any that were learned of `late`."""
@@ -152,7 +157,7 @@ class Records:
     def meet(self, peer: str) -> None:
         self.time += 1
         record = self.by_peer[peer] = self.get(peer)
-        record.meetings += 1
+        record.count_meeting()
         self.by_peer.move_to_end(peer)
 
     def stakes(self, attributes: Attributes) -> float:
@@ -162,4 +167,4 @@ class Records:
         """Those of the next meeting with `peer`."""
         record = self.get(peer)
         clocks = {MEETING: float(record.meetings), TIME: float(self.time)}
-        return {PEER: peer, **clocks, **record.last_move}
+        return {PEER: peer, **clocks, **record.last_move, **record.last_reply}

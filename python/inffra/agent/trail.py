@@ -19,6 +19,8 @@ class Trail(NamedTuple):
     """The attributes just after the agent's last step, which learned values go by."""
     last_move: Attributes = {}
     """That step's own, as the next encounter will see them."""
+    last_reply: Attributes = {}
+    """The same of the peer's last step, if that came after one of the agent's."""
 
     def after(self, move: Move, cleared: dict[str, Attributes] | None = None) -> "Trail":
         """`cleared` saves work where many moves follow this trail."""
@@ -29,8 +31,11 @@ class Trail(NamedTuple):
         attributes = {**cleared[move.slot], **move.attributes, "~step#": float(length)}
         if move.own:
             attributes |= self._changes(move)
-            return Trail(attributes, move.slot, length, attributes, move.attributes)
-        return Trail(attributes, move.slot, length, self.afterstate, self.last_move)
+            return Trail(
+                attributes, move.slot, length, attributes, move.attributes, self.last_reply
+            )
+        reply = move.attributes if self.afterstate else {}
+        return Trail(attributes, move.slot, length, self.afterstate, self.last_move, reply)
 
     def row(self, context: Attributes) -> Attributes:
         """All that the models go by here."""
@@ -47,15 +52,15 @@ class Trail(NamedTuple):
         return changes
 
 
-def as_last_move(attributes: Attributes) -> dict[str, float | str]:
+def as_last_move(attributes: Attributes, prefix: str = LAST_MOVE) -> dict[str, float | str]:
     """A move's performative and values, under names that do not depend on its slot."""
     general: dict[str, float | str] = {}
     for name, value in attributes.items():
         slot, _, part = name.partition(":")
         if part == "said":
-            general[LAST_MOVE] = slot.removeprefix("~my ")
+            general[prefix] = slot.partition(" ")[2]
         elif name[0] != "~":
-            general[sys.intern(f"{LAST_MOVE}:{part}")] = value
+            general[sys.intern(f"{prefix}:{part}")] = value
     return general
 
 

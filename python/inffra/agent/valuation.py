@@ -91,14 +91,15 @@ class Valuation:
         return node.move.complete if node.parent else self._encounter.may_pass
 
     def _fold(self, node: Node) -> Node:
+        hoped = node.utility + self._optimism * node.bonus
         if not (node.own or node.replies or node.move.cut or self._endings):
-            node.mean = node.upper = node.utility
+            node.mean, node.upper = node.utility, hoped
             return node
         future, gamma = self._future(node), self._mind.settings.gamma
         # Only a net gain is discounted, or a dear loan would look cheap, and a thin margin a loss.
         outlay = max(self.root.earned - node.earned, 0.0)
         node.mean = node.utility + future.mean - (1 - gamma) * max(future.mean - outlay, 0.0)
-        node.upper = node.utility + future.upper - (1 - gamma) * max(future.upper - outlay, 0.0)
+        node.upper = hoped + future.upper - (1 - gamma) * max(future.upper - outlay, 0.0)
         most = node.mean + self._affordable
         if node.move.own and node.upper > most and losses.is_known_loss(self._mind, node):
             node.upper = most

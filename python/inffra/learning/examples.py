@@ -19,6 +19,9 @@ TIME = "~time#"
 """How many meetings it has had in all."""
 LAST_MOVE = "~last move"
 """How the names start that describe its last move in its previous encounter with the peer."""
+LAST_REPLY = "~last reply"
+"""The same for the peer's last move."""
+PREVIOUS = LAST_MOVE, LAST_REPLY
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -33,9 +33,13 @@ class LinearModel:
     _layout: tuple[Scales, "_Layout"] | None = None
 
     @property
+    def is_overrun(self) -> bool:
+        """The targets are too many for each to have its weights."""
+        return len(self.targets) > _TARGETS
+
+    @property
     def is_useful(self) -> bool:
-        """There is something to predict, and few enough targets for each to have its weights."""
-        return self.categorical < len(self.targets) <= _TARGETS
+        return len(self.targets) > self.categorical and not self.is_overrun
 
     def predict(self, rows: Sequence[Attributes], scales: Scales) -> Floats:
         """A row for each row of attributes, with a column for each target."""
@@ -43,7 +47,7 @@ class LinearModel:
 
     def learn(self, row: Attributes, scales: Scales, observed: Mapping[str, float]) -> None:
         self.targets += [target for target in observed if target not in self.targets]
-        if len(self.targets) > _TARGETS:
+        if self.is_overrun:
             del self.targets[_TARGETS + 1 :]
             self.features, self.weights = [], {}
             return

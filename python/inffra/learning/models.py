@@ -43,8 +43,8 @@ class Model:
         for regression in self.regressions.values():
             regression.forget(peer)
 
-    def relies_on(self, prefix: str) -> bool:
-        """Whether the evidence gives weight to any attribute whose name starts with `prefix`."""
+    def relies_on(self, prefix: tuple[str, ...]) -> bool:
+        """Whether the evidence gives weight to any attribute whose name has a `prefix`."""
         strong = (
             name for each in self.regressions.values() for name in each.process.relevance.strong
         )
@@ -74,6 +74,10 @@ class Answers(Model):
             Forecast(dict(zip(answers, each, strict=True)), deviation)
             for each, deviation in zip(chances.tolist(), deviations.tolist(), strict=True)
         ]
+
+    def has_many(self, question: str) -> bool:
+        """Whether it has had more than a few different answers."""
+        return question in self.regressions and self.regressions[question].linear.is_overrun
 
     def learn(self, question: str, attributes: Attributes, answer: str, /) -> None:
         self.teach(question, attributes, {answer: 1.0}, 1.0)

@@ -20,7 +20,7 @@ from inffra.learning.constants import (
     STRONG_WEIGHT,
     Constants,
 )
-from inffra.learning.examples import LAST_MOVE, MEETING, TIME, Attributes, Example
+from inffra.learning.examples import MEETING, PREVIOUS, TIME, Attributes, Example
 from inffra.learning.fitting import fitted
 from inffra.learning.scales import Scale, surveyed, widened
 from inffra.learning.variances import Sample
@@ -112,7 +112,7 @@ class Relevance:
         return floors | {MEETING: fade * self.constants.drift * self.scales[MEETING].spread}
 
     def _kind(self, name: str) -> str:
-        if name in (MEETING, TIME) or name.startswith(LAST_MOVE):
+        if name in (MEETING, TIME) or name.startswith(PREVIOUS):
             return "clock or last move"
         if name[0] == "~":
             return "hint"

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inffra.learning.constants import ABSURD
-from inffra.learning.examples import PEER, TIME, Attributes, Example, encoded
+from inffra.learning.examples import PEER, PREVIOUS, TIME, Attributes, Example, encoded
 
 _SYMBOLS = 6
+_RECURRING = 3
 
 
 class Scale(NamedTuple):
@@ -83,4 +84,7 @@ def _symbols(name: str, known: Sequence[Attributes], asked: Sequence[Attributes]
     counts = Counter(symbol for symbol, _ in occasions)
     repeats = sum(counts[row.get(name, "")] > 1 for row in known)
     recurrence = min(1.0, 2 * (repeats + 1) / (len(known) + 2)) ** 2
-    return Scale(tuple(symbol for symbol, _ in counts.most_common(_SYMBOLS)), round(recurrence, 1))
+    # A hint that marks only an example or two could explain whatever is odd about them.
+    least = min(_RECURRING, max(counts.values())) if name.startswith(PREVIOUS) else 1
+    common = (symbol for symbol, count in counts.most_common(_SYMBOLS) if count >= least)
+    return Scale(tuple(common), round(recurrence, 1))

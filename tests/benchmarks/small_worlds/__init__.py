@@ -5,8 +5,10 @@ No frame file has abstraction/3 or feature/4, and the learner is called "me". Tu
 """
 
 from small_worlds import (
-    held_out_chains,
-    held_out_single,
+    held_out_services,
+    held_out_trade,
+    tuning_chains,
+    tuning_choices,
     tuning_context,
     tuning_deals,
     tuning_pricing,
@@ -15,7 +17,14 @@ from small_worlds import (
 from small_worlds.world import worlds_in
 
 SETS = {
-    "tuning": worlds_in(tuning_pricing, tuning_sequences, tuning_context, tuning_deals),
-    "held_out": worlds_in(held_out_single, held_out_chains),
+    "tuning": worlds_in(
+        tuning_pricing,
+        tuning_sequences,
+        tuning_context,
+        tuning_deals,
+        tuning_choices,
+        tuning_chains,
+    ),
+    "held_out": worlds_in(held_out_trade, held_out_services),
 }
 WORLDS = SETS["tuning"] | SETS["held_out"]

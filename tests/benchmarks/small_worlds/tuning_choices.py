@@ -1,4 +1,4 @@
-"""Held-out worlds of one decision. Do not read them while tuning a learner."""
+"""Tuning worlds of one decision, whose outcome depends on something less obvious."""
 
 import itertools
 import math

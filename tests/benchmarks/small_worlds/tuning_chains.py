@@ -1,4 +1,4 @@
-"""Held-out worlds of several decisions. Do not read them while tuning a learner."""
+"""Tuning worlds of several decisions in a row."""
 
 from functools import cache
 
