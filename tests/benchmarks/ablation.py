@@ -23,9 +23,8 @@ WORLDS = (
     "credit",
     "rare_wreck",
     "strangers",
-    "turncoats",
+    "bad_spells",
     "tipping",
-    "tit_for_tat_within",
 )
 SEEDS = range(2)
 WITHOUT = {

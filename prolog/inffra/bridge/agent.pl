@@ -42,6 +42,8 @@ trait(Module, "frames") :-
     once(frame_entry(Module, _, _, _)).
 trait(Module, "utility") :-
     once(clause(Module:utility(_, _, _), _)).
+trait(Module, "loops") :-
+    once(( frame_entry(Module, after(_), Frame, _), frame_loops(Module, Frame) )).
 trait(Module, "cases") :-
     once(clause(Module:case(_, _, _, _), _)).
 trait(Module, "repeatable") :-

@@ -9,7 +9,7 @@ from inffra.agent.mind import Mind
 from inffra.agent.promises import pledges
 from inffra.agent.search import search
 from inffra.agent.state import EncounterState
-from inffra.agent.trail import as_last_move
+from inffra.agent.trail import Trail, as_last_move
 from inffra.agent.tree import reply_question, values_question
 from inffra.agent.valuation import Valuation
 from inffra.agent.yields import teach_yield
@@ -29,6 +29,7 @@ class Learner:
 
     def begin(self, encounter: EncounterState) -> None:
         self._mind.meet(encounter)
+        encounter.trail = Trail(loops=self._mind.reasoner.has_loops)
         encounter.context = self._context(encounter)
 
     def consider(self, encounter: EncounterState) -> TreeDecision:

@@ -4,8 +4,10 @@ import sys
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from inffra.learning.examples import LAST_MOVE, Attributes
+from inffra.learning.examples import LAST_MOVE, SUBJECT, Attributes
 from inffra.reasoner.moves import Move
+
+_MOST = 128
 
 
 class Trail(NamedTuple):
@@ -21,6 +23,8 @@ class Trail(NamedTuple):
     """That step's own, as the next encounter will see them."""
     last_reply: Attributes = {}
     """The same of the peer's last step, if that came after one of the agent's."""
+    loops: bool = False
+    """The frames have a loop, so a slot may come round more often than it keeps steps."""
 
     def after(self, move: Move, cleared: dict[str, Attributes] | None = None) -> "Trail":
         """`cleared` saves work where many moves follow this trail."""
@@ -29,17 +33,38 @@ class Trail(NamedTuple):
             cleared[move.slot] = _cleared(self.attributes, move.slot)
         length = self.length + 1
         attributes = {**cleared[move.slot], **move.attributes, "~step#": float(length)}
+        if self.loops and len(attributes) < _MOST:
+            attributes |= self._by_subject(move)
         if move.own:
             attributes |= self._changes(move)
             return Trail(
-                attributes, move.slot, length, attributes, move.attributes, self.last_reply
+                attributes,
+                move.slot,
+                length,
+                attributes,
+                move.attributes,
+                self.last_reply,
+                self.loops,
             )
         reply = move.attributes if self.afterstate else {}
-        return Trail(attributes, move.slot, length, self.afterstate, self.last_move, reply)
+        return Trail(
+            attributes, move.slot, length, self.afterstate, self.last_move, reply, self.loops
+        )
 
     def row(self, context: Attributes) -> Attributes:
         """All that the models go by here."""
         return {**context, **self.attributes}
+
+    def _by_subject(self, move: Move) -> Attributes:
+        """What the agent has said of each subject, and the reply, whatever the order of them."""
+        slot, own = (move.slot, move.attributes) if move.own else (self.slot, self.last_move)
+        symbols = [
+            value for name, value in own.items() if name.startswith(slot) and name[-1] != "#"
+        ]
+        if not symbols:
+            return {}
+        subject = f"{SUBJECT}{slot} {' '.join(map(str, symbols))}:"
+        return {subject: "no reply yet"} if move.own else as_last_move(move.attributes, subject)
 
     def _changes(self, move: Move) -> dict[str, float]:
         """How far each number in `move` lies from that in the same place of the step before."""

@@ -22,6 +22,8 @@ LAST_MOVE = "~last move"
 LAST_REPLY = "~last reply"
 """The same for the peer's last move."""
 PREVIOUS = LAST_MOVE, LAST_REPLY
+SUBJECT = "~after "
+"""How the names start that hold the reply to one particular step of the agent's, in a loop."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

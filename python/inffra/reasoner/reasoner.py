@@ -53,6 +53,7 @@ class Reasoner:
         self._reads_prefix = "reads_prefix" in traits
         self.has_frames = "frames" in traits
         self.has_utility = "utility" in traits
+        self.has_loops = "loops" in traits
         self.has_cases = "cases" in traits
         self.repeatable = "repeatable" in traits
         self.version = 0
