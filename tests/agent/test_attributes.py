@@ -1,11 +1,13 @@
 """What the agent learns from: not ids, and not one peer's absurd values."""
 
+import itertools
+import random
 from pathlib import Path
 from statistics import fmean
 
 import pytest
 
-from agent.parties import Agent, customer, earnings, selling
+from agent.parties import Agent, chances, customer, earnings, selling
 from inffra import converse
 
 CONTRACT_NET = Path(__file__).parents[2] / "docs/examples/contract_net.pl"
@@ -55,3 +57,68 @@ def test_nor_does_an_absurd_reward(prolog, reward):
 
     assert later(reward) == pytest.approx(later(6), rel=0.1)
     assert later(reward) > 5
+
+
+def test_a_tag_counts_wherever_it_stands_in_a_list(prolog):
+    bob = Agent(
+        "bob",
+        prolog("""
+        frame(paid,   [order(A,B,_), ship(B,A), pay(A,B)]).
+        frame(unpaid, [order(A,B,_), ship(B,A), abscond(A,B)]).
+        utility(bob, pay(_,_), 1).
+    """),
+    )
+    others = itertools.product(["red", "big", "old"], repeat=2)
+    for number, (one, two) in enumerate(3 * list(others)):
+        for tags, end in (
+            ([one, "rush", two], "abscond"),
+            ([one, two], "pay"),
+            (["rush", one], "abscond"),
+        ):
+            steps = f"order(ann,bob,[{','.join(tags)}])", "ship(bob,ann)", f"{end}(ann,bob)"
+            bob.learn_from({number: steps})
+    (ship,) = bob.consider("ann", ["order(ann,bob,[red,old,big,rush])"]).moves
+    assert chances(ship)["abscond(ann,bob)"] > 0.7
+
+
+def test_the_peers_last_reply_tells_of_its_next(prolog):
+    ann = Agent(
+        "ann",
+        prolog("""
+        frame(good, [order(A,B), fresh(B,A)]).
+        frame(bad,  [order(A,B), spoiled(B,A)]).
+        utility(ann, fresh(_,_), 3).
+        utility(ann, spoiled(_,_), -1).
+    """),
+    )
+    for number in range(41):
+        if ann.open("bob"):
+            ann.hear("spoiled(bob,ann)" if number % 2 else "fresh(bob,ann)")
+    assert chances(ann.consider("bob").moves[0])["spoiled(bob,ann)"] > 0.8
+
+
+def test_in_a_loop_an_answer_is_kept_by_what_was_asked(prolog):
+    ann = Agent(
+        "ann",
+        prolog("""
+        frame(start,           [hello(A,B), then(open(A,B))]).
+        frame(probe, open(A,B), [{member(T, [a,b,c])}, ask(A,B,T), tell(B,A,_), then(open(A,B))]).
+        frame(won,   open(A,B), [bet(A,B), win(B,A)]).
+        frame(lost,  open(A,B), [bet(A,B), lose(B,A)]).
+        utility(ann, win(_,_), 1).
+    """),
+    )
+    draws = random.Random(0)
+
+    def probes(answers):
+        pairs = ((f"ask(ann,bob,{test})", f"tell(bob,ann,{answer})") for test, answer in answers)
+        return ["hello(ann,bob)", *itertools.chain(*pairs)]
+
+    for number in range(80):
+        answers = {test: draws.choice(["yes", "no"]) for test in draws.sample("abc", 3)}
+        end = "win(bob,ann)" if answers["a"] == "yes" else "lose(bob,ann)"
+        ann.learn_from({number: [*probes(answers.items()), "bet(ann,bob)", end]})
+    for answer, reply in ("yes", "win"), ("no", "lose"):
+        seen = ann.consider("bob", probes([("a", answer), ("b", "no"), ("c", "yes")]))
+        (bet,) = (move for move in seen.moves if move.step == "bet(ann,bob)")
+        assert bet.replies[0].step == f"{reply}(bob,ann)" and bet.replies[0].probability > 0.8

@@ -88,3 +88,20 @@ def test_an_endless_range_is_an_error_that_names_its_frame(prolog, top):
 def test_a_range_is_searched_even_if_a_condition_rules_out_most_of_it(prolog, guard, best):
     ann = Agent("ann", prolog(f"frame(f, [{{{guard}}}, ask(_,_,P)]). utility(_, ask(_,_,P), P)."))
     assert 0.95 * best <= int(ann.open("bob")[0].content) <= best
+
+
+def test_it_finds_how_much_to_lay_out_for_a_return_that_the_peer_names(prolog):
+    ann = Agent(
+        "ann",
+        prolog("""
+        frame(day, [{between(1, 200, N)}, stock(A,B,N), sold(B,A,_)]).
+        utility(ann, stock(_,_,N), Value) :- Value is -3 * N.
+        utility(ann, sold(_,_,N), Value) :- Value is 5 * N.
+    """),
+    )
+    profits = []
+    for _ in range(60):
+        (step,) = ann.open("bob")
+        ann.hear(f"sold(bob,ann,{min(int(step.content), 90)})")
+        profits.append(ann.earned())
+    assert sum(profits[-20:]) / 20 > 0.8 * 180
