@@ -17,14 +17,11 @@ from trials import COLUMNS, scores
 WORLDS = (
     "three_tempers",
     "drifting_limit",
-    "tit_for_tat_across",
-    "worth_asking",
-    "four_desks",
     "credit",
     "rare_wreck",
     "strangers",
-    "bad_spells",
     "tipping",
+    "when_to_stop",
 )
 SEEDS = range(2)
 WITHOUT = {
