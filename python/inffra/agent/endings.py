@@ -116,7 +116,7 @@ def teach_late_reward(mind: Mind, encounter: EncounterState) -> None:
 
 def teach_correction(mind: Mind, row: Attributes, amount: float, count: float) -> None:
     """As if `reward()` had added `amount` to `count` encounters that ended like `row`."""
-    mind.amounts.learn(_LATE_REWARD, row, amount, mind.options.reward_scale, count, final=False)
+    mind.amounts.learn(_LATE_REWARD, row, amount, mind.options.reward_scale, count, linear=False)
 
 
 def teach_others(mind: Mind, encounter: EncounterState) -> None:
@@ -128,14 +128,17 @@ def teach_others(mind: Mind, encounter: EncounterState) -> None:
 def teach_next_encounter(mind: Mind, context: Attributes, worth: float, span: float) -> None:
     """After the last move in `context`, an encounter has begun that is `worth` so much."""
     last_move = {name: value for name, value in context.items() if name.startswith(PREVIOUS)}
-    mind.values.learn(_NEXT_ENCOUNTER, _effect_attributes(context, last_move), worth, span)
+    # The linear model would take what tells good peers from bad ones for an effect.
+    row = _effect_attributes(context, last_move)
+    mind.values.learn(_NEXT_ENCOUNTER, row, worth, span, linear=False)
 
 
 def _teach(mind: Mind, encounter: EncounterState, question: str, amount: float) -> None:
     row, told = Ending.of(encounter).attributes(encounter.context), encounter.taught.get(question)
     if told is None:
         span = _late_span(mind, mind.records.get(encounter.peer))
-        mind.amounts.learn(question, row, amount, span, final=question != _LATE_REWARD)
+        # A late reward is often amended, and the linear model cannot take that back.
+        mind.amounts.learn(question, row, amount, span, linear=question != _LATE_REWARD)
     elif amount != told:
         mind.amounts.amend(question, row, amount - told)
     encounter.taught[question] = amount

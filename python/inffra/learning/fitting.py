@@ -11,7 +11,7 @@ from inffra.learning.constants import (
     MOST_WEIGHT,
     Constants,
 )
-from inffra.learning.examples import LAST_MOVE, Example, encoded
+from inffra.learning.examples import LAST_MOVE, PREVIOUS, Example, encoded
 from inffra.learning.filters import Floats
 from inffra.learning.kernel import Kernel
 from inffra.learning.posterior import Posterior
@@ -37,8 +37,10 @@ def fitted(
     lower = np.array([*[LEAST_WEIGHT] * len(names), constants.noise])
     upper = np.array([*[MOST_WEIGHT] * len(names), 2.0])
     values = np.clip([*(start[0].get(name, 0.0) for name in names), start[1]], lower, upper)
-    recalled = np.array([name.startswith(LAST_MOVE) for name in names], bool)
-    doubts = constants.parsimony * np.where(recalled, DOUBT_OF_LAST_MOVE, 1)
+    recalled = np.array([name.startswith(PREVIOUS) for name in names], bool)
+    doubts = constants.parsimony * np.array(
+        [DOUBT_OF_LAST_MOVE if name.startswith(LAST_MOVE) else 1 for name in names]
+    )
     steps, signs = np.full(len(values), step), np.zeros(len(values))
     for _ in range(4):
         weights, noise = values[:-1], values[-1]
@@ -46,7 +48,7 @@ def fitted(
         similarity = np.exp(-total).astype(np.float64)
         by_similarity, by_noise = _slopes(sample, similarity, noise, constants.noise)
         by_weight = -np.tensordot(distances, by_similarity.astype(np.float32), 2)
-        # Across peers, the last move tells which kind of peer it is, and not what the move does.
+        # Across peers, how the last encounter ended only tells which kind of peer it is.
         own = np.s_[..., : sample.own, : sample.own]
         by_weight[recalled] = -(distances[recalled][own] * by_similarity[own]).sum(axis=(1, 2))
         # The priors draw each weight to 0, and the noise to its initial value.

@@ -117,12 +117,12 @@ class Amounts(Model):
         amount: float,
         span: float,
         count: float = 1,
-        final: bool = True,
+        linear: bool = True,
     ) -> None:
         span = self._span(question, attributes, span, amount)
         targets = {"amount": float(amount)}
         example = Example(attributes, targets, self._stakes(attributes), float(count))
-        self.regression(question).learn(example, span**2 / 4, final)
+        self.regression(question).learn(example, span**2 / 4, linear)
 
     def amend(self, question: str, attributes: Attributes, change: float) -> None:
         """The amount that was learned for `attributes` was really greater by `change`."""

@@ -39,18 +39,18 @@ class Regression:
         deviations = estimate.deviations * (1 - share) ** 0.5
         return Estimate(self.linear.targets, means + share * gaps, deviations)
 
-    def learn(self, example: Example, variance: float, final: bool = True) -> None:
-        """An example that is not `final` may be amended, so only the Gaussian process takes it."""
+    def learn(self, example: Example, variance: float, both: bool = True) -> None:
+        """Unless `both` models are to take it, only the Gaussian process does."""
         row, linear = example.attributes, self.linear
-        final = final and not self.process.is_outlier(example)
-        if final and linear.is_useful:
+        both = both and not self.process.is_outlier(example)
+        if both and linear.is_useful:
             estimate = self.process.predict([row], example.stakes, variance, not linear.categorical)
             (means,), (gaps,) = self._compared(estimate, [row], variance)
             errors = [example.targets.get(target, 0.0) for target in linear.targets] - means
             self.gain = BLEND_FADE * self.gain + float(errors @ gaps) / variance
             self.disagreement = BLEND_FADE * self.disagreement + float(gaps @ gaps) / variance
         self.process.learn(example, variance)
-        if final:
+        if both:
             linear.learn(row, self.process.relevance.scales, example.targets)
 
     def forget(self, peer: str) -> None:
