@@ -98,7 +98,7 @@ class Relevance:
         fade = max(1 / (1 + (self.seen / SETTLING) ** 2), 0.25)
         kinds = defaultdict(list)
         for name, scale in self.scales.items():
-            if scale.varies:
+            if scale.varies and scale.recurrence:
                 kinds[self._kind(name)].append(name)
         floors = dict.fromkeys(kinds["clock or last move"], 0.0)
         for kind, weight, power in (

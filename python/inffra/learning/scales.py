@@ -80,11 +80,13 @@ def _ranges(rows: Sequence[Attributes], names: Sequence[str]) -> list[Scale]:
 
 
 def _symbols(name: str, known: Sequence[Attributes], asked: Sequence[Attributes]) -> Scale:
+    # What was merged across peers repeats their own examples, and would make an id seem to recur.
+    known = [row for row in known if row[PEER]]
     occasions = dict.fromkeys((row.get(name, ""), row[TIME]) for row in chain(known, asked))
     counts = Counter(symbol for symbol, _ in occasions)
     repeats = sum(counts[row.get(name, "")] > 1 for row in known)
     recurrence = min(1.0, 2 * (repeats + 1) / (len(known) + 2)) ** 2
     # A hint that marks only an example or two could explain whatever is odd about them.
-    least = min(_RECURRING, max(counts.values())) if name.startswith((*PREVIOUS, SUBJECT)) else 1
+    least = min(_RECURRING, max(counts.values(), default=0)) if name.startswith((*PREVIOUS, SUBJECT)) else 1
     common = (symbol for symbol, count in counts.most_common(_SYMBOLS) if count >= least)
     return Scale(tuple(common), round(recurrence, 1))
