@@ -7,7 +7,7 @@ from statistics import fmean
 from measuring import in_fresh_process, peak_megabytes, show, timed
 from robustness import agent
 
-SEEDS = range(3)
+SEEDS = range(10)
 SELLING = """
 frame(sold,   [{between(1,5000000,P), between(1,365,D)},
                offer(A,B,deal(P,D)), accept(B,A,deal(P,D))]).

@@ -55,6 +55,7 @@ STRONG_WEIGHT = 0.1  # Above it, an attribute has been found to matter.
 MOST_WEIGHT = 8.0
 DOUBT_OF_LAST_MOVE = 8  # It goes with every change of the peer, so it needs more evidence.
 SHORTEST_TIME = 50.0  # The least spread of a clock, in meetings.
+CHANGE_FADE = 0.95  # How much of a clock's weight survives a fit that prefers the last reply.
 SETTLING = 2000  # After so many observations, the lasting floors are half as high.
 
 # Noise, as a share of the targets' whole variance.

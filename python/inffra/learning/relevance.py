@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import chain
 
 from inffra.learning.constants import (
+    CHANGE_FADE,
     INITIAL_NOISE,
     MOST_WEIGHT,
     SETTLING,
@@ -20,7 +21,7 @@ from inffra.learning.constants import (
     STRONG_WEIGHT,
     Constants,
 )
-from inffra.learning.examples import MEETING, PREVIOUS, TIME, Attributes, Example
+from inffra.learning.examples import LAST_REPLY, MEETING, PREVIOUS, TIME, Attributes, Example
 from inffra.learning.fitting import fitted
 from inffra.learning.scales import Scale, surveyed, widened
 from inffra.learning.variances import Sample
@@ -82,6 +83,11 @@ class Relevance:
         start = self._relative(scales), self.noise
         step = 0.6 if seen < 4 * self.constants.examples else 0.3
         found, noise = fitted(examples, sample, scales, new._floors(), start, step, self.constants)
+        # The peer's last reply can explain away a change in it, but it may well change again.
+        if sum(found[name] for name in found if name.startswith(LAST_REPLY)) > STRONG_WEIGHT:
+            for clock in (name for name in self.strong if name in (MEETING, TIME)):
+                kept = CHANGE_FADE * self._relative(self.scales)[clock]
+                found[clock] = max(found.get(clock, 0.0), kept)
         evidence = {name: weight / scales[name].spread for name, weight in found.items()}
         # What is constant with this peer may still matter with another.
         for name in [name for name in self.evidence if not scales[name].varies][-16:]:

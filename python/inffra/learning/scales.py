@@ -87,6 +87,10 @@ def _symbols(name: str, known: Sequence[Attributes], asked: Sequence[Attributes]
     repeats = sum(counts[row.get(name, "")] > 1 for row in known)
     recurrence = min(1.0, 2 * (repeats + 1) / (len(known) + 2)) ** 2
     # A hint that marks only an example or two could explain whatever is odd about them.
-    least = min(_RECURRING, max(counts.values(), default=0)) if name.startswith((*PREVIOUS, SUBJECT)) else 1
+    least = (
+        min(_RECURRING, max(counts.values(), default=0))
+        if name.startswith((*PREVIOUS, SUBJECT))
+        else 1
+    )
     common = (symbol for symbol, count in counts.most_common(_SYMBOLS) if count >= least)
     return Scale(tuple(common), round(recurrence, 1))
