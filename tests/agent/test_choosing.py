@@ -1,5 +1,7 @@
 """Choosing the peer to open with."""
 
+import random
+
 import pytest
 
 from agent.parties import ERRAND, Agent, memory_text, worker
@@ -7,6 +9,7 @@ from inffra import converse
 from inffra.errors import InffraError
 
 PEERS = ["bob", "cy", "dee", "eve"]
+ORDERS = "frame(yes, [order(A,B,_), ship(B,A)]). frame(no, [order(A,B,_), miss(B,A)])."
 
 
 @pytest.fixture
@@ -61,3 +64,18 @@ def test_bad_peers_are_refused_and_change_nothing(errand, peers, tmp_path):
     with pytest.raises(InffraError):
         ann.choose(peers)
     assert memory_text(ann, tmp_path) == before
+
+
+def test_fresh_ids_stay_noise_once_examples_are_merged(prolog):
+    chosen = []
+    for seed in range(3):
+        ann, draws = Agent("ann", prolog(ORDERS), seed=seed), random.Random(seed)
+        chances = dict(zip(PEERS, [0.9, 0.6, 0.3, 0.5], strict=True))
+        for number in range(300):
+            peer = ann.choose(PEERS, f"po{number}")
+            ann.open(peer, f"po{number}")
+            ships = draws.random() < chances[peer]
+            ann.hear(f"{'ship' if ships else 'miss'}({peer},ann)")
+            ann.reward(float(ships))
+            chosen += [peer] * (number >= 200)
+    assert chosen.count("bob") >= 250

@@ -22,6 +22,7 @@ WORLDS = (
     "strangers",
     "tipping",
     "when_to_stop",
+    "four_desks",
 )
 SEEDS = range(2)
 WITHOUT = {
