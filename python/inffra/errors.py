@@ -1,8 +1,17 @@
 """The errors that inffra raises. Each message names the place and the cause."""
 
+from typing import Self
+
 
 class InffraError(Exception):
     """A problem that the user can mend. The command line prints it without a traceback."""
+
+    prolog_cause: str | None = None
+    """The formal term of Prolog's error, where a value may have caused it."""
+
+    def caused_by(self, prolog_cause: str | None = None) -> Self:
+        self.prolog_cause = prolog_cause
+        return self
 
 
 class EngineError(InffraError):

@@ -1,5 +1,6 @@
 """Where inffra's own files live, and how users' files are read and written."""
 
+import hashlib
 import os
 import uuid
 from pathlib import Path
@@ -26,15 +27,30 @@ def read_text(path: PathLike) -> str:
         raise FileError(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8") from None
 
 
+def read_start(path: PathLike) -> str:
+    """As much of a file as shows what kind it is."""
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as stream:
+            return stream.read(2**17)
+    except OSError as error:
+        raise FileError(f"{path}: {error.strerror}") from None
+
+
 def write_text(path: PathLike, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: PathLike, contents: bytes) -> None:
     """Replace a file atomically: a failure part-way leaves the previous one intact."""
     target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}")
+    if target.exists() and not target.is_file():
+        raise FileError(f"{path}: cannot write: this is a directory or a device, and not a file")
+    draft = target.with_name(f".{target.name[:50]}.{uuid.uuid4().hex[:8]}")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
+        with draft.open("xb") as stream:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            stream.write(text)
+            stream.write(contents)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(target)
@@ -43,3 +59,17 @@ def write_text(path: PathLike, text: str) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def make_folder(folder: PathLike) -> Path:
+    """Make `folder` if it is not there."""
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"{folder}: cannot make this folder: {error.strerror}") from None
+    return Path(folder)
+
+
+def digest(contents: bytes) -> str:
+    """A short name for the contents."""
+    return hashlib.sha256(contents).hexdigest()[:16]

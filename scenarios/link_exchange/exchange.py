@@ -50,7 +50,9 @@ class Exchange:
         self.negotiators: list[Negotiator] = []
         if settings.agents == "frames":
             for site, kernel in enumerate(self.kernels):
-                given = {**trial.agent_settings, "seed": trial.agent_seed(site)}
+                behind = settings.view == "partial" or settings.interleave
+                given = {"partial_view": behind, **trial.agent_settings}
+                given["seed"] = trial.agent_seed(site)
                 if self.cheats[site]:
                     given["desirability"] = "remaining"
                 negotiator = Negotiator(kernel, self.ratings[site], ring, trial.folder, **given)

@@ -143,3 +143,23 @@ def test_what_it_cannot_do_is_refused(agent):
 
 def test_the_frames_pass_the_checker():
     assert inffra.check(FRAMES) == []
+
+
+@pytest.mark.parametrize("first", [True, False])
+@pytest.mark.parametrize("discount", [0.9, 0.7])
+def test_a_discounted_deal_is_worth_what_negmas_says(discount, first):
+    agent, deals = negotiating_agent(seed=0), 0
+    for _ in range(25):
+        base = negmas.AffineUtilityFunction([1], outcome_space=PRICES, reserved_value=4)
+        worth = negmas.preferences.ExpDiscountedUFun(
+            base, discount=discount, factor="step", reserved_value=4, dynamic_reservation=False
+        )
+        saving = negmas.AffineUtilityFunction([-1], 10, outcome_space=PRICES, reserved_value=0)
+        pair = [InffraNegotiator(agent, ufun=worth), negmas.LinearTBNegotiator(ufun=saving)]
+        mechanism = session(*pair[:: 1 if first else -1], n_steps=6)
+        if agreement := mechanism.run().agreement:
+            deals += 1
+            value = agreement[0] * discount ** mechanism.history[-1].step
+            assert value >= 4
+            assert agent.earned(pair[0].conversation) == pytest.approx((value - 4) / 6)
+    assert bool(deals) == (discount == 0.9)

@@ -165,3 +165,13 @@ def test_a_game_goes_on_in_another_process():
     code = f"import pickle, sys; print(pickle.load(sys.stdin.buffer).step({MIXED})[1])"
     output = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(env))
     assert output.decode().strip() == str(env.step(MIXED)[1])
+
+
+def test_supersuit_can_skip_frames():
+    supersuit = pytest.importorskip("supersuit")
+    env, steps = supersuit.frame_skip_v0(CommonsEnv(cycles=5), 2), 0
+    env.reset(seed=0)
+    while env.agents:
+        env.step(dict.fromkeys(env.agents, 0))
+        steps += 1
+    assert steps == 3

@@ -272,3 +272,25 @@ def test_an_edited_fact_is_not_joined_by_what_the_agent_made_of_the_old_one(prol
     with pytest.warns(UserWarning, match="cash/1 has other facts"):
         ann = Agent("ann", richer, memory=tmp_path / "ann.pl")
     assert values(ann, "cash(X)") == ["20"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "worth(bob, kite, 9).\n",
+        "memory_format(2).\nowner(ann).\nend_of_memory.\n",
+        "memory_format(3).\nowner(bob).\nend_of_memory.\n",
+        "\udcff\0",
+    ],
+    ids=["knowledge", "another's", "newer", "binary"],
+)
+def test_save_replaces_only_the_agents_own_memory(favours, tmp_path, text):
+    bob, file = Agent("bob", favours), tmp_path / "file"
+    file.write_bytes(contents := text.encode(errors="surrogateescape"))
+    with pytest.raises(FileError, match="Save elsewhere"):
+        bob.save(file)
+    assert file.read_bytes() == contents
+    for replaceable in "", "memory_format(1).\r\nowner(bob).\r\ncut":
+        file.write_text(replaceable)
+        bob.save(file)
+        assert "end_of_memory" in file.read_text()

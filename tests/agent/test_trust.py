@@ -174,8 +174,8 @@ def test_any_name_stays_text(prolog, name, tmp_path):
     assert [step.sender for step in converse(odd, ann).steps] == [name, "ann", "ann"]
     assert [step.sender for step in converse(ann, odd).steps] == ["ann", name, name]
     for agent, peer in (odd, "ann"), (ann, name):
-        agent.save(tmp_path / "memory.pl")
-        again = Agent(agent.name, path, memory=tmp_path / "memory.pl", choice="greedy")
+        agent.save(memory := tmp_path / f"{agent is ann}.pl")
+        again = Agent(agent.name, path, memory=memory, choice="greedy")
         assert again.consider(peer) == agent.consider(peer)
 
 

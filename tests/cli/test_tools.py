@@ -97,3 +97,31 @@ def test_explain_names_a_mistake(favours, arguments, words):
     done = command("explain", favours, "--agent", "bob", "--peer", "ann", *arguments)
     assert (done.returncode, done.stdout) == (1, "")
     assert words in done.stderr
+
+
+def test_no_control_character_reaches_the_terminal(favours, tmp_path):
+    odd = "\x1b[2J\x9b\u202e"
+    log = tmp_path / f"log{odd}.csv"
+    rows = [f'"c{odd}\nfake",ann,bob,ask{odd},"\'{odd}\'"', f'"c{odd}\nfake",cy,dee,ask,']
+    log.write_text("\n".join(["conversation,sender,receiver,performative,content", *rows]))
+    for arguments in (
+        ["check", favours, "--log", log],
+        ["mine", log],
+        ["check", tmp_path / odd],
+        ["explain", favours, "--agent", f"a{odd}", "--peer", "bob"],
+    ):
+        done = command(*arguments)
+        shown = done.stdout + done.stderr
+        assert "\\x1b" in shown and "\nfake" not in shown
+        assert shown.replace("\n", "").isprintable()
+
+
+def test_a_picture_that_cannot_be_written_leaves_the_old_one(favours, tmp_path, process):
+    code = """
+        import resource, sys, inffra
+        inffra.draw(sys.argv[1], output=sys.argv[2])
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        inffra.draw(sys.argv[1], output=sys.argv[2])
+    """
+    assert "cannot write" in process(code, favours, tmp_path / "d.png").stderr
+    assert (tmp_path / "d.png").read_bytes().endswith(b"IEND\xaeB`\x82")

@@ -170,3 +170,15 @@ def test_lines_are_right_after_crlf_and_a_byte_order_mark(prolog):
     clean = inffra.check(file)
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     assert inffra.check(file) == clean != []
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [
+        "frame(no, [carry(S,H,J), refuse(H,S,J)]).",
+        "frame(no, [carry(S,H,_), busy(H,S)]).",
+    ],
+)
+def test_a_more_general_frame_is_a_way_to_refuse(prolog, frames):
+    ship = "frame(ship, [{fee(F)}, carry(S,H,job(F)), agree(H,S,job(F)), do(H,deliver)])."
+    assert inffra.check(prolog(ship, frames, "fee(1). action(_,_,[],[]).")) == []

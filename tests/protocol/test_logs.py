@@ -119,3 +119,62 @@ def test_what_is_written_reads_back_and_holds_no_formula(
     if path.suffix == ".csv":
         rows = csv.reader(path.read_text("utf-8").splitlines())
         assert not [cell for row in rows for cell in row if re.match(r"[-=+@\s]", cell)]
+
+
+TALK = {"1": [Step("ask(a,b,1)"), Step("tell(b,a,2)"), Step("bye(a,b,3)")]}
+ROWS = ["1,a,b,ask,1", "1,b,a,tell,2", "1,a,b,bye,3"]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "\ufeff" + HEADER + "1,a,b,bye,3\n",
+        "Conversation,receiver,sender,performative,content\n1,b,a,bye,3\n",
+        "content,note,performative,receiver,sender,conversation\n3,,bye,b,a,1\n",
+    ],
+)
+def test_a_second_header_holds_for_the_rows_below_it(read, second):
+    assert read(HEADER + "\n".join(ROWS[:2]) + "\n" + second) == TALK
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["9", "10", "10.5"],
+        ["2027-01-01T09:59:59", "2027-01-01 10:00:00", "2027-01-01T10:00:00.5"],
+        ["2027-01-01T12:00:00+03:00", "2027-01-01T10:00:00Z", "2027-01-01T06:00:00-05:00"],
+        ["09:00:00", "09:00:00", "09:00:01"],
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+def test_a_time_column_orders_the_steps(read, times, order):
+    rows = [f"{time},{row}\n" for time, row in zip(times, ROWS, strict=True)]
+    assert read("Timestamp," + HEADER + "".join(rows[::order])) == TALK
+
+
+JSON_ROW = '{"conversation":1,"sender":"a","receiver":"b","performative":"ask"%s}\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (JSON_ROW % ',"message":"f(1)"', "row 1: it has no content, but it has 'message'"),
+        (JSON_ROW % ',"content":"1"' + JSON_ROW % ',"body":"2"', "row 2: .* it has 'body'"),
+        (separated(";").replace('"job(a, 1)"', "12,05"), "row 2: .*decimal comma"),
+        (HEADER + '1,a,b,ask,"1,234.50"', "row 2: .*between thousands"),
+        (HEADER + ROWS[0] + "\n" + HEADER.replace(",", ";"), "row 3: .*another separator"),
+        (HEADER + ROWS[0] + "\nconversation,sender,receiver,performative", "row 3: .*no content"),
+        ("time," + HEADER + "01/02/2027," + ROWS[0], "row 2: cannot read the time"),
+        ("time," + HEADER + f"1,{ROWS[0]}\n2027-01-01,{ROWS[1]}", "row 3: .*earlier rows have"),
+        (HEADER + "1,a,b,[|],x", "row 2: .*cannot be a performative"),
+        (HEADER, "has no rows"),
+    ],
+)
+def test_what_could_be_misread_is_named(read, text, cause):
+    with pytest.raises(FileError, match=cause):
+        read(text)
+
+
+def test_a_json_row_may_leave_out_content_that_it_does_not_have(read):
+    text = JSON_ROW % ',"content":"1","id":1' + JSON_ROW % ',"id":2'
+    assert read(text) == {"1": ["ask(a,b,1)", "ask(a,b)"]}

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 WORLDS = Path(__file__).parent / "worlds"
-COMMAND = [sys.executable, "-c", "from inffra.cli import main; main()"]
+# A test that runs in the background of a shell inherits that Ctrl-C is ignored.
+_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+COMMAND = [sys.executable, "-c", f"{_CTRL_C}; from inffra.cli import main; main()"]
 
 
 @pytest.fixture

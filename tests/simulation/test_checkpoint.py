@@ -16,7 +16,7 @@ run = partial(inffra.run, jobs=1)
 
 @pytest.fixture
 def out(tmp_path, monkeypatch):
-    monkeypatch.setattr(Report, "save", lambda self, folder: None)  # drawing is slow
+    monkeypatch.setattr(Report, "write", lambda self, folder: None)  # drawing is slow
     return tmp_path / "out"
 
 

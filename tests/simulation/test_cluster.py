@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import inffra
 from inffra.cli.new import new
@@ -92,3 +93,19 @@ def test_an_unreachable_scheduler_is_one_message(walk, monkeypatch, listening):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InffraError, match=f"cannot reach a Dask scheduler at {address}"):
             inffra.run(walk, scheduler=address)
+
+
+def test_a_cluster_object_serves_and_keeps_its_threads(walk):
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "processes": False,
+        "n_workers": 1,
+    }
+    options["protocol"] = "tcp://"
+    with threadpool_limits(2), distributed.LocalCluster(**options) as local:
+        before = [library["num_threads"] for library in threadpool_info()]
+        assert inffra.run(walk, scheduler=local).to_json() == inffra.run(walk, jobs=1).to_json()
+        assert [library["num_threads"] for library in threadpool_info()] == before
+    with pytest.raises(InffraError, match="give a Dask client, cluster or address"):
+        inffra.run(walk, scheduler=8786)

@@ -11,6 +11,7 @@
 :- use_module(library(occurs), [contains_var/2]).
 :- use_module(library(solution_sequences)).
 :- use_module(library(terms), [mapargs/3]).
+:- use_module('../language/calls').
 :- use_module('../language/frames').
 :- use_module('../language/steps').
 :- use_module('../reasoning/knowledge').
@@ -260,11 +261,12 @@ attribute(Path, Part, [Name, Value]) :-
 
 note_fact_predicates(Module) :-
     dynamic(Module:'$facts'/3),
+    retractall(Module:'$facts'(_, _, _)),
     findall(Name/Arity-Head,
             ( own_predicate(Module, Head),
               functor(Head, Name, Arity),
               \+ language(Name, Arity),
-              \+ ( predicate_property(Module:Head, number_of_rules(Rules)), Rules > 0 )
+              \+ has_rules(Module, Head)
             ),
             Found),
     keysort(Found, Sorted),

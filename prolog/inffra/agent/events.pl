@@ -22,7 +22,8 @@ The replies are the fields of `Transition` and `Stage`, in python/inffra/reasone
 %   and then nothing changes.  Mode is one of:
 %
 %     - `own`: the agent takes Step, and its effects apply.
-%     - `heard`: so does the peer.  A step whose content would be computed (see sums.pl) fits none.
+%     - `heard`: so does the peer.  A step fits no frame if its content would be computed (see
+%       sums.pl), or if it is an action that the knowledge rules out.
 %     - `past`: Step was taken some other time, so guards and effects are left alone.
 
 take_step(View, Given, Mode, Sample, Step, Transition) :-
@@ -47,6 +48,11 @@ transition(View, Position0, Mode, Step, Position, [Move, Choice, Changed, Stage]
     view_self(View, Self),
     ( Mode == past -> Judge = hindsight ; Judge = agent(Self, []) ),
     view_follow(View, Judge, Position0, Step, Position),
+    (   Mode == heard,
+        \+ view_wants(View, partial_view)
+    ->  is_credible(Module, Step)
+    ;   true
+    ),
     (   view_wants(View, utility)
     ->  step_utility(Module, Self, Step, Utility)
     ;   Utility = 0

@@ -8,6 +8,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../cases/cases').
 :- use_module('../cases/probability').
+:- use_module('../io/terms').
 :- use_module('../language/frames').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/matching').
@@ -71,7 +72,7 @@ paths(View, Cursor, From, Round, Paths) :-
         within_limit(View, Way,
                      ( Search, ( step_mover(View, Next, self) -> ground(Next) ; true ) ), Found)
     ),
-    map_list_to_pairs(variant_key, Found, Keyed),
+    map_list_to_pairs(way_key, Found, Keyed),
     sort(1, @<, Keyed, Sorted),
     pairs_values(Sorted, Ways),
     (   Round-Theirs-Ways = first-[_|_]-[_, _|_]
@@ -129,9 +130,8 @@ recall(Module, Frame, Most, Variables, Index) :-
     arg(Index, Variables, Value),
     limit(Most, case_value(Module, Frame, Index, Value)).
 
-variant_key(way(Values, _, _, _), Key) :-
-    copy_term(Values, Key, _),
-    numbervars(Key, 0, _).
+way_key(way(Values, _, _, _), Key) :-
+    variant_key(Values, Key).
 
 mentions(Variables, _=Value) :-
     term_variables(Value, Mentioned),

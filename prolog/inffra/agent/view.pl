@@ -27,6 +27,7 @@
 :- use_module('../io/messages').
 :- use_module('../language/frames').
 :- use_module('../language/steps').
+:- use_module('../reasoning/culprits').
 :- use_module('../reasoning/matching').
 
 /** <module> An encounter as one of its parties sees it
@@ -36,6 +37,7 @@ The extras of a view say what the agent needs to know of each step:
   - `utility`: what utility/3 says of it.
   - `attributes`: all that attributes.pl finds.
   - `contents`: only the attributes in its content.
+  - `partial_view`: nothing, but its knowledge may be behind, so it believes any action of the peer's.
   - `prefix`: the steps before it, for abstraction/3 and feature/4.  Otherwise they are left out.
 */
 
@@ -71,20 +73,25 @@ view_extended(View0, Step, View) :-
 %!  view_position(+View, +Given, -Position:list) is det.
 %
 %   Given is a position, `opening(Mover)` for the start of an encounter that Mover opens, or
-%   `after(Situation)`.
+%   `after(Situation)`.  Each request about an encounter starts here.
 
-view_position(View, opening(Mover), Position) :-
+view_position(View, Given, Position) :-
+    view_peer(View, Peer),
+    dealing_with(Peer),
+    position(Given, View, Position).
+
+position(opening(Mover), View, Position) :-
     !,
     view_module(View, Module),
     opening(Module, Start),
     seated_position(View, Start, Seated),
     goal_cursors(View, Seated, Mover, [], Position).
-view_position(View, after(Situation), Position) :-
+position(after(Situation), View, Position) :-
     !,
     view_module(View, Module),
     findall(at(Frame, 0, Variables), frame_entry(Module, after(Situation), Frame, Variables), All),
     seated_position(View, All, Position).
-view_position(_, Position, Position).
+position(Position, _, Position).
 
 %!  view_follow(+View, +Judge, +Position0:list, +Step, -Position:list) is semidet.
 %

@@ -1,7 +1,7 @@
 :- module(inffra_bridge_agent,
-          [ prepare/2, stage/4, step/6, face/5, moves/6, chosen/5, recall/5,
-            state/3, paths/4,
-            obstacles/4, reasons/4, bindings/5, remember/5, change/3, observe/3, reset/2
+          [ prepare/2, reconsider/2, pure/3, blame/3, stage/4, step/6, face/5, moves/6, chosen/5,
+            recall/5, state/3, paths/4,
+            obstacles/4, reasons/4, bindings/5, remember/5, change/3, observe/4, reset/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -12,15 +12,18 @@
 :- use_module('../agent/moves').
 :- use_module('../agent/paths').
 :- use_module('../agent/view').
-:- use_module('../cases/cases', [remember_prefix/4, remember_cases/4, limit_cases/2]).
+:- use_module('../cases/cases',
+              [prepare_cases/1, remember_prefix/4, remember_cases/4, limit_cases/2]).
 :- use_module('../io/memory').
 :- use_module('../io/messages').
 :- use_module('../io/terms').
+:- use_module('../language/flags').
 :- use_module('../language/frames').
 :- use_module('../language/purity').
-:- use_module('../reasoning/knowledge', [change/3 as apply_effect, perform/4]).
+:- use_module('../language/steps').
+:- use_module('../reasoning/culprits').
+:- use_module('../reasoning/knowledge', [change/3 as apply_effect, is_credible/2, perform/4]).
 :- use_module('../reasoning/matching').
-:- use_module('../reasoning/ranges').
 :- use_module('../reasoning/reasons').
 :- use_module('../reasoning/sums').
 
@@ -32,9 +35,16 @@ python/inffra/reasoner/reasoner.py makes them.
 */
 
 %!  prepare(+Module, -Traits:list(string)) is det.
+%!  reconsider(+Module, -Traits:list(string)) is det.
+%
+%   Find out what kind of program Module is: at first, or after a goal that may have changed it.
+
+reconsider(Module, Traits) :-
+    outdate_program(Module),
+    prepare(Module, Traits).
 
 prepare(Module, Traits) :-
-    note_ranging_rules(Module),
+    prepare_cases(Module),
     note_fact_predicates(Module),
     findall(Trait, trait(Module, Trait), Traits).
 
@@ -46,10 +56,31 @@ trait(Module, "loops") :-
     once(( frame_entry(Module, after(_), Frame, _), frame_loops(Module, Frame) )).
 trait(Module, "cases") :-
     once(clause(Module:case(_, _, _, _), _)).
+trait(Module, "flags") :-
+    has_flags(Module).
 trait(Module, "repeatable") :-
     repeatable(Module).
 trait(Module, "reads_prefix") :-
     once(( clause(Module:abstraction(_, _, _), _) ; clause(Module:feature(_, _, _, _), _) )).
+
+%!  pure(+Module, +Text, -Pure:integer) is det.
+%
+%   Pure is 1 if the goal in Text is known to change nothing, and 0 if not.
+
+pure(Module, Text, Pure) :-
+    text_term(Text, Module, 1000, Goal, _),
+    ( is_pure(Module, Goal) -> Pure = 1 ; Pure = 0 ).
+
+%!  blame(+Cause, +Steps:list, -Blamed:integer) is det.
+%
+%   Blamed is 1 if the peer, which has taken Steps, may have caused an error, and 0 if not.
+
+blame(Cause, Steps, Blamed) :-
+    convlist(step_content, Steps, Contents),
+    (   ( Cause = inffra(own_culprit(_)) ; member(Content, Contents), may_cause(Cause, Content) )
+    ->  Blamed = 1
+    ;   Blamed = 0
+    ).
 
 %!  stage(+View, +Given, +Goals:list, -Stage:list) is det.
 %
@@ -124,9 +155,10 @@ state(View, Given, Text) :-
     ;   Text = Whole
     ).
 
-%!  paths(+View, +Position:list, +Index:integer, -Paths:list) is det.
+%!  paths(+View, +Given, +Index:integer, -Paths:list) is det.
 
-paths(View, Position, Index, Paths) :-
+paths(View, Given, Index, Paths) :-
+    view_position(View, Given, Position),
     nth0(Index, Position, Cursor),
     frame_paths(View, Cursor, Paths).
 
@@ -221,15 +253,19 @@ effect(+Text, +Fact) :-
 effect(-Text, -Pattern) :-
     text_term(Text, 100, Pattern, _).
 
-%!  observe(+Module, +Step, -Changed:integer) is det.
+%!  observe(+Module, +Step, +Trusted:boolean, -Changed:integer) is det.
+%
+%   Unless it is Trusted, an action that the knowledge rules out changes nothing.
 
-observe(Module, Step, Changed) :-
+observe(Module, Step, Trusted, Changed) :-
     Step = do(Agent, Action),
     (   ( would_compute(Step, do(_, Masked), perform(Module, Agent, Masked, _))
         ; would_store_sum(Module, Step)
         )
     ->  raise(holds_sum(Step))
-    ;   perform(Module, Agent, Action, Changed)
+    ;   ( Trusted == true ; is_credible(Module, Step) )
+    ->  perform(Module, Agent, Action, Changed)
+    ;   Changed = 0
     ).
 
 %!  reset(+Module, -Reply) is det.

@@ -1,4 +1,4 @@
-:- module(inffra_bridge_memory, [save/2, restore/3, authored/3]).
+:- module(inffra_bridge_memory, [save/2, owner/2, restore/3, authored/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
@@ -20,6 +20,13 @@ fact_line(Fact, Line) :-
     term_variables(Fact, Variables),
     letter_names(Variables, Names),
     term_text(Fact, Names, Line).
+
+%!  owner(+Start:string, -Names:list(string)) is det.
+%
+%   Names holds the owner, if Start is how a memory of a known format starts.
+
+owner(Start, Names) :-
+    findall(Name, ( memory_owner(Start, Owner), atom_string(Owner, Name) ), Names).
 
 %!  restore(+Module, +Text, -Reply) is det.
 %

@@ -1,14 +1,17 @@
 :- module(inffra_memory,
           [ load_memory/2,              % +Module, +File
             restore_memory/4,           % +Module, +Text, -Learned, -Notes
+            memory_owner/2,             % +Start, -Owner
             memory_shape/1,             % ?Shape
             memory_fact/2,              % +Module, -Fact
             note_initial_knowledge/1,   % +Module
             reset_knowledge/1           % +Module
           ]).
 :- use_module(library(apply)).
+:- use_module(library(assoc)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
 :- use_module(library(readutil)).
 :- use_module('../cases/cases').
 :- use_module('../language/frames').
@@ -159,30 +162,43 @@ load_memory(Module, File) :-
 %   Notes has `renamed(Old, New)` and `set_aside(Subject, Count)`.
 
 restore_memory(Module, Text, Learned, Notes) :-
-    memory_facts(Text, Facts),
-    partition(subsumes_term(pattern(_, _)), Facts, Patterns, Others),
-    findall(renamed(Old, New), renamed(Module, Patterns, Old, New), Renamed),
+    body_lines(Text, Lines),
+    body_facts(Lines, 1, Facts),
+    partition(subsumes_term(pattern(_, _)), Facts, Stored, Others),
+    findall(Frame-Pattern, member(pattern(Frame, Pattern), Stored), Pairs),
+    sort(1, @<, Pairs, Unique),
+    ord_list_to_assoc(Unique, Patterns),
+    renamings(Module, Patterns, Renamings),
+    ord_list_to_assoc(Renamings, NewNames),
+    findall(renamed(Old, New), member(Old-New, Renamings), Renamed),
     dynamic(Module:'$aside'/2),
-    findall(Subject, outdated(Module, Others, Subject), Outdated),
-    foldl(restore(Module, Patterns, Renamed, Outdated), Others, Learned, []),
+    findall(Subject, outdated(Module, Others, Subject), Doubted),
+    sort(Doubted, Outdated),
+    foldl(restore(Module, Patterns, NewNames, Outdated), Others, Learned, []),
     findall(Subject, ( Module:'$aside'(_, Fact), subject(Fact, Subject) ), Subjects),
     msort(Subjects, Sorted),
     clumped(Sorted, Counts),
     findall(set_aside(Subject, Count), member(Subject-Count, Counts), Aside),
     append(Renamed, Aside, Notes).
 
-memory_facts(Text, Facts) :-
+%!  memory_owner(+Start:string, -Owner:atom) is semidet.
+%
+%   Start is how a memory of Owner starts, in a format that this version reads.
+
+memory_owner(Start, Owner) :-
+    catch(( body_lines(Start, [_-Line|_]), text_term(Line, 2, owner(Owner), _) ),
+          error(inffra(_), _), fail),
+    atom(Owner).
+
+body_lines(Text, Rest) :-
     split_string(Text, "\n", " \t\r", Lines),
     findall(Number-Line,
             ( nth1(Number, Lines, Line), Line \== "", \+ sub_string(Line, 0, _, _, "%") ),
             Numbered),
     (   Numbered = [_-First|Rest],
-        catch(text_term(First, 2, memory_format(Version), _), _, fail),
+        catch(text_term(First, 2, memory_format(Version), _), error(inffra(_), _), fail),
         ground(Version)
-    ->  (   memberchk(Version, [1, 2])
-        ->  body_facts(Rest, 1, Facts)
-        ;   raise(memory(1, newer(Version)))
-        )
+    ->  ( memberchk(Version, [1, 2]) -> true ; raise(memory(1, newer(Version))) )
     ;   raise(memory(1, not_a_memory))
     ).
 
@@ -211,16 +227,22 @@ is_guard(private(_)).
 
 %   A frame that has gone was renamed, if just one new frame has its pattern, and no other had.
 
-renamed(Module, Patterns, Old, New) :-
-    member(pattern(Old, Pattern), Patterns),
-    findall(Gone, ( member(pattern(Gone, Same), Patterns), Same =@= Pattern,
-                    \+ frame_entry(Module, _, Gone, _)
-                  ),
-            [Old]),
-    findall(Frame, ( frame_pattern(Module, Frame, Same), Same =@= Pattern,
-                     \+ memberchk(pattern(Frame, _), Patterns)
-                   ),
-            [New]).
+renamings(Module, Patterns, Renamings) :-
+    findall(Hash-Change,
+            (   (   gen_assoc(Old, Patterns, Pattern),
+                    \+ frame_entry(Module, _, Old, _),
+                    Change = gone(Old)
+                ;   frame_pattern(Module, New, Pattern),
+                    \+ get_assoc(New, Patterns, _),
+                    Change = new(New)
+                ),
+                variant_sha1(Pattern, Hash)
+            ),
+            Changes),
+    sort(Changes, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    findall(Old-New, member(_-[gone(Old), new(New)], Groups), Found),
+    sort(Found, Renamings).
 
 %   The files no longer have a fact that the agent lost, so what it gained in exchange is in doubt.
 
@@ -229,12 +251,12 @@ outdated(Module, Entries, Subject) :-
     \+ ( changeable(Module, Fact), clause(Module:Fact, true) ),
     subject(lost(Fact), Subject).
 
-restore(Module, Patterns, Renamed, Outdated, Entry, Learned0, Learned) :-
+restore(Module, Patterns, NewNames, Outdated, Entry, Learned0, Learned) :-
     (   Entry = aside(Pattern, Fact)
     ->  true
     ;   fact_frame(Entry, Old, Fact, Frame)
-    ->  ignore(memberchk(pattern(Old, Pattern), Patterns)),
-        ( memberchk(renamed(Old, Frame), Renamed) -> true ; Frame = Old )
+    ->  ignore(get_assoc(Old, Patterns, Pattern)),
+        ( get_assoc(Old, NewNames, Frame) -> true ; Frame = Old )
     ;   Fact = Entry
     ),
     (   \+ ( subject(Fact, Subject), memberchk(Subject, Outdated) ),

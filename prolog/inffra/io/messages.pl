@@ -34,6 +34,9 @@ prolog:error_message(inffra(Problem)) --> problem(Problem).
 
 prolog:message(inffra(why_not(Reason))) --> reason(Reason).
 prolog:message(inffra(memory(Note)))    --> note(Note).
+prolog:message(inffra(culprit(Fact, Cause))) -->
+    [ 'goals that raise on the stored fact ' ], term(Fact), [ ' do without it. ' ],
+    problem(raised(error(Cause, _))).
 
 problem(unreadable(Text, Cause)) -->
     [ 'cannot read ' ], excerpt(Text), [ ': ' ], unreadable(Cause).
@@ -46,7 +49,9 @@ problem(not_a_step(Text)) -->
 problem(not_ground(Text)) -->
     excerpt(Text), [ ' holds a variable. Quote a name that starts with a capital letter' ].
 problem(holds_sum(Step)) -->
-    term(Step), [ ' holds arithmetic that would be computed. Send its result instead' ].
+    term(Step), [ ' holds arithmetic, or a number out of range, that would be computed' ].
+problem(own_culprit(Fact)) -->
+    [ 'a goal raises on ' ], term(Fact), [ ', which is about this peer' ].
 problem(module_file) -->
     [ 'an agent gives its files a module of its own. Remove the module declaration' ].
 problem(not_dynamic(Fact)) -->
@@ -69,8 +74,13 @@ problem(stack_full) -->
     [ 'a goal ran past the limit on stack. End its recursion, or raise max_stack' ].
 problem(memory(Line, Fault)) -->
     [ '~d: '-[Line] ], memory_fault(Fault).
+problem(too_many_names(Name)) -->
+    [ 'this process has read too many different functors, and takes no new one such as ' ],
+    excerpt(Name).
+problem(failed(Handler, Goal)) -->
+    [ '~w: '-[Handler] ], term(Goal), [ ' failed' ].
 problem(halted) -->
-    [ 'halt would end the whole program. Remove it' ].
+    [ 'halt and abort would end the whole program. Remove the call' ].
 problem(syntax(Cause)) -->
     prolog:translate_message(error(syntax_error(Cause), _)), [ '. ' ], syntax_hint(Cause).
 problem(malformed_frame(Frame, Fault, Names)) -->

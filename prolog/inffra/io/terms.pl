@@ -4,11 +4,13 @@
             text_step/3,                % +Text, +MaxDepth, -Step
             term_text/2,                % +Term, -Text
             term_text/3,                % +Term, +Names, -Text
-            distinct_variants/2         % +Terms, -Set
+            distinct_variants/2,        % +Terms, -Set
+            variant_key/2               % +Term, -Key
           ]).
+:- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(solution_sequences)).
+:- use_module(library(pairs)).
 :- use_module(messages).
 :- use_module('../language/steps').
 
@@ -55,24 +57,28 @@ call_with_c_stack(Goal, Bytes) :-
     ).
 
 read_data(Text, Module, Length, MaxDepth, Term, Names) :-
-    catch(term_string(Term, Text, [ module(Module), variable_names(Names),
-                                    subterm_positions(Layout), quasi_quotations(Quoted)
-                                  ]),
-          error(Cause, _),
-          raise(unreadable(Text, Cause))),
-    arg(2, Layout, End),
-    (   ( End > Length ; End =< 0 )
+    string_concat(Text, " .  ", Clause),
+    Options = [module(Module), variable_names(Names), quasi_quotations(Quoted)],
+    setup_call_cleanup(
+        open_string(Clause, Stream),
+        catch(( read_term(Stream, Read, Options), read_string(Stream, _, Rest) ),
+              error(Cause, _),
+              ( is_blank(Text) -> raise(unreadable(Text, empty)) ; raise(unreadable(Text, Cause)) )),
+        close(Stream)),
+    (   Rest == ""
     ->  raise(unreadable(Text, empty))
     ;   Quoted \== []
     ->  raise(unreadable(Text, quasi_quotation))
-    ;   sub_string(Text, End, _, 0, Rest),
-        \+ split_string(Rest, "", " \t\r\n.", [""])
+    ;   \+ is_blank(Rest)
     ->  raise(unreadable(Text, trailing_text))
     ;   Length > MaxDepth,
-        \+ within_depth(MaxDepth, Term)
+        \+ within_depth(MaxDepth, Read)
     ->  raise(too_deep(MaxDepth))
-    ;   true
+    ;   Term = Read
     ).
+
+is_blank(Text) :-
+    split_string(Text, "", " \t\r\n.", [""]).
 
 within_depth(Depth, Term) :-
     (   compound(Term)
@@ -91,6 +97,7 @@ within_depth(Depth, Term) :-
 %   Step is the ground message or action in Text.
 
 text_step(Text, MaxDepth, Step) :-
+    limit_functors(Text),
     text_term(Text, MaxDepth, Step, _),
     (   \+ is_step(Step)
     ->  raise(not_a_step(Text))
@@ -98,6 +105,40 @@ text_step(Text, MaxDepth, Step) :-
     ->  raise(not_ground(Text))
     ;   true
     ).
+
+%   Prolog never frees a functor.  So once there are too many, a message may only use known names.
+
+limit_functors(Text) :-
+    (   statistics(functors, Count),
+        Count > 500 000,
+        split_string(Text, "(", "", Parts),
+        append(Heads, [_], Parts),
+        member(Head, Heads),
+        functor_name(Head, Name),
+        \+ ( between(1, 24, Arity), current_functor(Name, Arity) )
+    ->  raise(too_many_names(Name))
+    ;   true
+    ).
+
+functor_name(Head, Name) :-
+    string_codes(Head, Codes),
+    reverse(Codes, [Last|Earlier]),
+    (   Last == 0'\'
+    ->  Before = Earlier,
+        Type = quoted
+    ;   member(Type, [csym, prolog_symbol]),
+        code_type(Last, Type)
+    ->  Before = [Last|Earlier]
+    ),
+    once(( append(Reversed, Rest, Before), \+ ( Rest = [Code|_], is_within(Type, Code) ) )),
+    reverse(Reversed, Own),
+    atom_codes(Name, Own).
+
+is_within(quoted, Code) :-
+    !,
+    Code \== 0'\'.
+is_within(Type, Code) :-
+    code_type(Code, Type).
 
 %!  term_text(+Term, -Text:string) is det.
 %!  term_text(+Term, +Names:list, -Text:string) is det.
@@ -122,11 +163,21 @@ variable_name(Names, Variable, Name=Variable) :-
 
 %!  distinct_variants(+Terms:list, -Set:list) is det.
 %
-%   Set holds Terms in standard order, without those that differ only in their variables.
+%   Set holds Terms in a fixed order, without those that differ only in their variables.
 
 distinct_variants(Terms, Set) :-
     sort(Terms, Sorted),
     (   ( Sorted = [_] ; ground(Sorted) )
     ->  Set = Sorted
-    ;   findall(Term, distinct(Term, member(Term, Sorted)), Set)
+    ;   map_list_to_pairs(variant_key, Sorted, Keyed),
+        sort(1, @<, Keyed, Unique),
+        pairs_values(Unique, Set)
     ).
+
+%!  variant_key(+Term, -Key) is det.
+%
+%   Key is ground, and the same for terms that differ only in their variables.
+
+variant_key(Term, Key) :-
+    copy_term(Term, Key, _),
+    numbervars(Key, 0, _, [functor_name('$variable')]).

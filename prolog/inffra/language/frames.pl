@@ -1,5 +1,6 @@
 :- module(inffra_frames,
           [ compile_frames/1,           % +Module
+            outdate_program/1,          % +Module
             frames_version/2,           % +Module, -Version
             frame_entry/4,              % +Module, ?Entry, ?Frame, -Variables
             frame_trajectory/4,         % +Module, ?Frame, ?Variables, -Trajectory
@@ -19,7 +20,9 @@
 :- use_module(library(prolog_code), [comma_list/2]).
 :- reexport(declarations).
 :- use_module('../io/messages').
+:- use_module(rules).
 :- use_module(steps).
+:- use_module(tables).
 
 /** <module> Frames, compiled for matching
 
@@ -54,17 +57,26 @@ compile_frames(Module) :-
     ;   forall(( language(Name, Arity) ; Name/Arity = '$source'/3 ),
                ensure_defined(Module, Name/Arity)),
         forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$loops'/2,
-                                    '$parties'/3, '$changeable'/1
+                                    '$parties'/3, '$changeable'/1, '$kind'/2
                                   ]),
                ( dynamic(Module:Name/Arity),
                  functor(Head, Name, Arity),
                  retractall(Module:Head)
                )),
         forall(frame_source(Module, Clause, Names, _), compile_frame(Module, Clause, Names)),
+        classify_rules(Module),
+        watch_tables(Module),
         frames_version(Module, Version),
         retractall(compiled(Module, _)),
         assertz(compiled(Module, Version))
     ).
+
+%!  outdate_program(+Module) is det.
+%
+%   The rules of Module may have changed, as they may with each file that is loaded into it.
+
+outdate_program(Module) :-
+    retractall(compiled(Module, _)).
 
 ensure_defined(Module, Name/Arity) :-
     functor(Head, Name, Arity),
@@ -132,10 +144,9 @@ next_sender(Elements, Sender) :-
 
 %   Each goal of a guard waits for open variables on its own, unless a cut ties them together.
 goal_list(Goal, Goals) :-
-    comma_list(Goal, Parts),
-    (   variable_in(Parts, !)
-    ->  Goals = [Goal]
-    ;   Goals = Parts
+    (   has_cut(Goal)
+    ->  Goals = [call(Goal)]
+    ;   comma_list(Goal, Goals)
     ).
 
 compile_cursors(Items, Module, Frame, Done, Variables, Spoken) :-
@@ -279,5 +290,13 @@ blame(Frame, Error) :-
     (   Error \= error(inffra(in_frame(_, _)), _),
         ( Error = error(_, _) ; Error == inference_limit_exceeded )
     ->  raise(in_frame(Frame, Error))
-    ;   throw(Error)
+    ;   nb_setval(inffra_frame, [Frame]),           % An abort cannot be replaced.
+        throw(Error)
     ).
+
+:- multifile system:term_expansion/2.
+
+system:term_expansion(end_of_file, _) :-
+    prolog_load_context(module, Module),
+    outdate_program(Module),
+    fail.

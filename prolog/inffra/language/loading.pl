@@ -8,6 +8,7 @@
 :- use_module(library(readutil)).
 :- use_module('../../inffra', []).
 :- use_module('../cases/cases').
+:- use_module(flags).
 :- use_module(frames).
 :- use_module('../reasoning/knowledge').
 :- use_module('../io/memory').
@@ -66,7 +67,7 @@ open_utf8(Text, Stream) :-
     open_memory_file(File, read, Stream, [encoding(utf8), free_on_close(true)]).
 
 abandoned(Ball, Path, Stream) :-
-    (   Ball == inference_limit_exceeded
+    (   memberchk(Ball, [inference_limit_exceeded, '$aborted', unwind(_)])
     ->  throw(Ball)
     ;   line_count(Stream, Line),
         collect_error(raised(Ball), Path:Line)
@@ -98,7 +99,8 @@ drop_repeated_facts(Module, Head) :-
 unload_program(Module) :-
     forall(retract(loaded(Module, _, Identity)), unload_file(Identity)),
     discard_cases(Module),
-    retractall(inffra_frames:compiled(Module, _)),
+    discard_flags(Module),
+    outdate_program(Module),
     abolish_module_tables(Module),
     retractall(system:'$load_context_module'(_, Module, _)),
     '$destroy_module'(Module).

@@ -3,124 +3,81 @@
             present/1,                  % -Outlook
             outlook_effects/2,          % +Outlook, -Effects
             outlook_waits/1,            % +Outlook
+            outlook_said/4,             % +Owner, +Step, +Outlook0, -Outlook
             satisfy/5,                  % +Goals, +Module, +Open, +Outlook0, -Outlook
             execute/6,                  % ?Agent, ?Action, +Module, +Open, +Outlook0, -Outlook
             tolerates/3,                % +Module, +Open, +Goals
-            supposing/3,                % +Module, +Effects, :Goal
+            is_credible/2,              % +Module, +Step
             action_effects/4,           % +Module, +Agent, +Action, -Effects
             perform/4,                  % +Module, +Agent, +Action, -Changed
-            change/3,                   % +Module, +Effect, -Changed
-            changeable/2,               % +Module, ?Head
             step_utility/4              % +Module, +Agent, +Step, -Value
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(terms), [same_functor/2]).
 :- use_module('../language/frames').
 :- use_module('../io/messages').
-:- use_module(ranges).
+:- use_module(culprits).
+:- reexport(effects).
+:- use_module(solving).
 :- set_prolog_flag(optimise, true).
 
 /** <module> An agent's knowledge, real and supposed
 
 Knowledge is the clauses of a module.  Reasoning about steps that are still ahead threads an
-_outlook_, `outlook(Effects, Waiting, Unknown)`:
+_outlook_, `outlook(Effects, Waiting, Unknown, Said)`:
 
   - Effects are what the actions so far would change, latest first.  They are only ever applied
     inside snapshot/1, so the real knowledge is untouched.
-  - Waiting are the goals that were skipped because they need the value of an open variable.
+  - Waiting are the goals that were passed over, because they need an open value (see solving.pl).
   - Unknown are the facts that those actions would add or remove, if that value were known.
+  - Said is `Own-Theirs`: the variables that each party's steps so far would have left unbound.
 */
 
-:- meta_predicate
-    can(:, ?),
-    supposing(+, +, 0).
+:- meta_predicate can(:, ?).
 
 %!  can(:Agent, ?Action) is nondet.
 %
 %   The preconditions of Action hold for Agent.  They also enumerate it.
 
 can(Module:Agent, Action) :-
+    compile_frames(Module),
     present(Now),
-    Module:action(Agent, Action, Preconditions, _),
-    satisfy(Preconditions, Module, Agent-Action, Now, _).
+    satisfy([can(Agent, Action)], Module, [], Now, _).
 
 %!  present(-Outlook) is det.
 %!  outlook_effects(+Outlook, -Effects:list) is det.
 %!  outlook_waits(+Outlook) is semidet.
 
-present(outlook([], [], [])).
+present(outlook([], [], [], []-[])).
 
-outlook_effects(outlook(Effects, _, _), Effects).
+outlook_effects(outlook(Effects, _, _, _), Effects).
 
-outlook_waits(outlook(_, Waiting, Unknown)) :-
+outlook_waits(outlook(_, Waiting, Unknown, _)) :-
     ( Waiting \== [] -> true ; Unknown \== [] ).
+
+%!  outlook_said(+Owner, +Step, +Outlook0, -Outlook) is det.
+%
+%   Step is behind.  The variables that it is the first to hold are Owner's: `own` or `theirs`.
+
+outlook_said(Owner, Step, outlook(Effects, Waiting, Unknown, Own-Theirs),
+             outlook(Effects, Waiting, Unknown, Said)) :-
+    term_variables(Own-Theirs, Old),
+    term_variables(Old-Step, All),
+    append(Old, New, All),
+    ( Owner == own -> Said = [New|Own]-Theirs ; Said = Own-[New|Theirs] ).
 
 %!  satisfy(+Goals:list, +Module, +Open, +Outlook0, -Outlook) is nondet.
 %
 %   Each of Goals holds in Outlook0, or waits for a variable of the term Open.
 
-satisfy(Goals, Module, Open, outlook(Effects, Waiting0, Unknown),
-        outlook(Effects, Waiting, Unknown)) :-
-    (   ( Effects == [] ; Goals == [] )
-    ->  solve(Goals, Module, Open, Unknown, Waiting0, Waiting)
-    ;   supposing(Module, Effects, solve(Goals, Module, Open, Unknown, Waiting0, Waiting))
-    ).
-
-solve([], _, _, _, Waiting, Waiting).
-solve([Goal|Goals], Module, Open, Unknown, Waiting0, Waiting) :-
-    (   (   tested(Goal, Tested),
-            \+ ground(Tested),
-            shares_variable(Tested, Open-Waiting0)
-        ;   Unknown \== [],
-            \+ \+ memberchk(Goal, Unknown)
-        )
-    ->  Waiting1 = [Goal|Waiting0]
-    ;   catch(prove(Module, Goal), error(instantiation_error, _), Waiting1 = [Goal|Waiting0]),
-        (   var(Waiting1)
-        ->  Waiting1 = Waiting0
-        ;   true
-        )
-    ),
-    solve(Goals, Module, Open, Unknown, Waiting1, Waiting).
-
-%   tested(+Goal, -Term): while Term is unbound, Goal would go wrong with no instantiation error.
-
-tested(\+ Goal,          Goal).
-tested(not(Goal),        Goal).
-tested(forall(If, Then), If-Then).
-tested(X \= Y,           X-Y).
-tested(X \== Y,          X-Y).
-tested(X == Y,           X-Y).
-tested(X @< Y,           X-Y).
-tested(X @> Y,           X-Y).
-tested(X @=< Y,          X-Y).
-tested(X @>= Y,          X-Y).
-tested(memberchk(X, Xs), X-Xs).
-tested(member(_, Xs),    Xs) :- var(Xs).
-tested(sum_list(Xs, _),  Xs).
-tested(max_list(Xs, _),  Xs).
-tested(min_list(Xs, _),  Xs).
-tested(atom(X),          X).
-tested(atomic(X),        X).
-tested(compound(X),      X).
-tested(float(X),         X).
-tested(ground(X),        X).
-tested(integer(X),       X).
-tested(is_list(X),       X).
-tested(nonvar(X),        X).
-tested(number(X),        X).
-tested(string(X),        X).
-tested(findall(_, Goal, _), Term) :- tested(Goal, Term).
-tested((First, _),       Term) :- tested(First, Term).
-tested((If -> _),        If).
-tested((Either ; Or),    Term) :- ( tested(Either, Term) ; tested(Or, Term) ).
-
-shares_variable(One, Other) :-
-    term_variables(One, Variables),
-    term_variables(Other, Others),
-    member(Variable, Variables),
-    variable_in(Others, Variable),
+satisfy([], _, _, Outlook, Outlook) :-
     !.
+satisfy(Goals, Module, Open, outlook(Effects, Waiting0, Unknown, Said),
+        outlook(Effects, Waiting, Unknown, Said)) :-
+    Said = _-Theirs,
+    Solve = solve(Goals, Module, Open, Theirs, Unknown, Waiting0, Waiting),
+    supposing(Module, Effects, despite_culprits(Module, Solve)).
 
 %!  execute(?Agent, ?Action, +Module, +Open, +Outlook0, -Outlook) is nondet.
 %
@@ -130,9 +87,9 @@ execute(Agent, Action, Module, Open, Outlook0, Outlook) :-
     Module:action(Agent, Action, Preconditions, Effects),
     satisfy(Preconditions, Module, Open, Outlook0, Outlook1),
     (   ground(Effects)
-    ->  Outlook1 = outlook(Earlier, Waiting, Unknown),
+    ->  Outlook1 = outlook(Earlier, Waiting, Unknown, Said),
         stacked(Effects, Earlier, Latest),
-        Outlook = outlook(Latest, Waiting, Unknown)
+        Outlook = outlook(Latest, Waiting, Unknown, Said)
     ;   foldl(suppose(Open), Effects, Outlook1, Outlook)
     ).
 
@@ -140,15 +97,22 @@ stacked([], Stack, Stack).
 stacked([Effect|Effects], Stack0, Stack) :-
     stacked(Effects, [Effect|Stack0], Stack).
 
-suppose(Open, Effect, outlook(Effects, Waiting, Unknown), Outlook) :-
+suppose(Open, Effect, outlook(Effects, Waiting, Unknown, Said), Outlook) :-
     (   (   ground(Effect)
         ;   Effect = -Pattern,
             \+ shares_variable(Pattern, Open-Waiting)
         )
-    ->  Outlook = outlook([Effect|Effects], Waiting, Unknown)
+    ->  Outlook = outlook([Effect|Effects], Waiting, Unknown, Said)
     ;   arg(1, Effect, Fact),
-        Outlook = outlook(Effects, Waiting, [Fact|Unknown])
+        Outlook = outlook(Effects, Waiting, [Fact|Unknown], Said)
     ).
+
+shares_variable(One, Other) :-
+    term_variables(One, Variables),
+    term_variables(Other, Others),
+    member(Variable, Variables),
+    variable_in(Others, Variable),
+    !.
 
 %!  tolerates(+Module, +Open, +Goals:list) is nondet.
 %
@@ -162,31 +126,26 @@ tolerates(Module, Open, Goals) :-
           ->  throw(error(Cause, Context))
           )).
 
-%!  supposing(+Module, +Effects:list, :Goal) is nondet.
+%!  is_credible(+Module, +Step) is semidet.
 %
-%   Goal holds in the knowledge that Effects (latest first) would leave.
+%   Step is no action that the knowledge rules out.  It says nothing of a kind that it never defines.
 
-supposing(_, [], Goal) :-
-    !,
-    call(Goal).
-supposing(Module, Effects, Goal) :-
-    term_variables(Goal, Variables),
-    snapshot(( apply_effects(Effects, Module), findall(Variables, Goal, Solutions) )),
-    member(Variables, Solutions).
-
-apply_effects([], _).
-apply_effects([Effect|Earlier], Module) :-
-    apply_effects(Earlier, Module),
-    change(Module, Effect, _).
+is_credible(Module, Step) :-
+    (   Step = do(Agent, Action),
+        ( compound(Action) -> same_functor(Action, Kind) ; Kind = Action ),
+        clause(Module:action(_, Kind, _, _), _)
+    ->  \+ \+ tolerates(Module, [], [can(Agent, Action)])
+    ;   true
+    ).
 
 %!  action_effects(+Module, +Agent, +Action, -Effects:list) is det.
 %
 %   Effects, latest first, are those of an action that was seen to happen.  Where it is not
-%   possible by this knowledge, the knowledge is behind, and the ground effects still apply.
+%   possible by this knowledge, which is then only a partial view, the ground effects still apply.
 
 action_effects(Module, Agent, Action, Effects) :-
     present(Now),
-    (   execute(Agent, Action, Module, [], Now, outlook(Latest, _, _))
+    (   execute(Agent, Action, Module, [], Now, outlook(Latest, _, _, _))
     ->  Effects = Latest
     ;   Module:action(Agent, Action, _, All)
     ->  include(ground, All, Certain),
@@ -201,69 +160,17 @@ action_effects(Module, Agent, Action, Effects) :-
 perform(Module, Agent, Action, Changed) :-
     action_effects(Module, Agent, Action, Latest),
     reverse(Latest, Effects),
-    maplist(change(Module), Effects, Changes),
+    transaction(maplist(change(Module), Effects, Changes)),
     sum_list(Changes, Changed).
-
-%!  change(+Module, +Effect, -Changed:integer) is det.
-%
-%   Apply `+Fact` or `-Fact`.  Facts form a set, and `-Fact` removes each one that matches.
-%   Changed is 1 if that made a difference, and 0 if not.
-
-change(Module, Effect, Changed) :-
-    arg(1, Effect, Fact),
-    (   callable(Fact),
-        may_change(Module, Fact)
-    ->  change_(Effect, Module, Changed)
-    ;   raise(not_dynamic(Fact))
-    ).
-
-change_(+Fact, Module, Changed) :-
-    (   clause(Module:Fact, true)
-    ->  Changed = 0
-    ;   assertz(Module:Fact),
-        Changed = 1
-    ).
-change_(-Fact, Module, Changed) :-
-    (   \+ clause(Module:Fact, true)
-    ->  Changed = 0
-    ;   ( retract(Module:Fact), fail ; true ),
-        Changed = 1
-    ).
-
-%!  changeable(+Module, ?Head) is nondet.
-%
-%   Head is knowledge that Module declares dynamic.  The frame language itself never is, so no
-%   effect or memory file can add code.
-
-changeable(Module, Head) :-
-    (   var(Head)
-    ->  current_predicate(Module:Name/Arity),
-        functor(Head, Name, Arity)
-    ;   functor(Head, Name, Arity),
-        Head \= _:_,
-        current_predicate(Module:Name/Arity)
-    ),
-    \+ language(Name, Arity),
-    \+ sub_atom(Name, 0, _, _, $),
-    predicate_property(Module:Head, dynamic),
-    predicate_property(Module:Head, implementation_module(Module)).
-
-%   The same for a given Head, and quick once its predicate has passed.
-
-may_change(Module, Head) :-
-    (   Module:'$changeable'(Head)
-    ->  true
-    ;   changeable(Module, Head),
-        functor(Head, Name, Arity),
-        functor(General, Name, Arity),
-        assertz(Module:'$changeable'(General))
-    ).
 
 %!  step_utility(+Module, +Agent, +Step, -Value:number) is det.
 %
 %   Value is the sum over all solutions of utility/3.
 
 step_utility(Module, Agent, Step, Value) :-
+    despite_culprits(Module, summed_utility(Module, Agent, Step, Value)).
+
+summed_utility(Module, Agent, Step, Value) :-
     findall(Part, Module:utility(Agent, Step, Part), Parts),
     sum_parts(Parts, Step, 0, Value).
 

@@ -132,16 +132,17 @@ passes(Guards, agent(Self, Effects), Module, Frame, Variables, Carried) :-
     !,
     supposing(Module, Effects, passes(Guards, agent(Self, []), Module, Frame, Variables, Carried)).
 passes(Guards, Judge, Module, Frame, Variables, Carried) :-
+    once(frame_substitution(Module, Frame, Variables, Open)),
     (   Judge = agent(_, _)
     ->  guard_goals(Guards, _NoSender, Public),
-        \+ \+ in_frame(Frame, tolerates(Module, Variables, Public))
+        \+ \+ in_frame(Frame, tolerates(Module, Open, Public))
     ;   true
     ),
     judge_self(Judge, Guards, Self),
     guard_goals(Guards, Self, Goals),
     (   Carried \== [],
         in_frame(Frame,
-                 findall(Carried, limit(2, distinct(Carried, tolerates(Module, Variables, Goals))),
+                 findall(Carried, limit(2, distinct(Carried, tolerates(Module, Open, Goals))),
                          [Values]))
     ->  Carried = Values
     ;   true

@@ -83,9 +83,12 @@ walk([Item|Items], View, Outlook0, Outlook, Outlooks0) :-
     item(Item, View, Outlook0, Outlook1, Outlooks0, Outlooks),
     walk(Items, View, Outlook1, Outlook, Outlooks).
 
-item(say(_), _, Outlook, Outlook, [Outlook|Outlooks], Outlooks).
-item(do(Agent, Action), view(Module, _, Open), Outlook0, Outlook, [Outlook0|Outlooks], Outlooks) :-
-    execute(Agent, Action, Module, Open, Outlook0, Outlook).
+item(say(Message), View, Outlook0, Outlook, [Outlook0|Outlooks], Outlooks) :-
+    said(Message, View, Outlook0, Outlook).
+item(do(Agent, Action), View, Outlook0, Outlook, [Outlook0|Outlooks], Outlooks) :-
+    View = view(Module, _, Open),
+    execute(Agent, Action, Module, Open, Outlook0, Outlook1),
+    said(do(Agent, Action), View, Outlook1, Outlook).
 item(guard(Goals), view(Module, _, Open), Outlook0, Outlook, Outlooks, Outlooks) :-
     satisfy(Goals, Module, Open, Outlook0, Outlook).
 item(private(Sender, Goals), view(Module, Self, Open), Outlook0, Outlook, Outlooks, Outlooks) :-
@@ -94,3 +97,11 @@ item(private(Sender, Goals), view(Module, Self, Open), Outlook0, Outlook, Outloo
     ;   Outlook = Outlook0
     ).
 item(then(_), _, Outlook, Outlook, Outlooks, Outlooks).
+
+said(Step, view(_, Self, _), Outlook0, Outlook) :-
+    (   ground(Step)
+    ->  Outlook = Outlook0
+    ;   step_sender(Step, Sender),
+        ( Sender == Self -> Owner = own ; Owner = theirs ),
+        outlook_said(Owner, Step, Outlook0, Outlook)
+    ).

@@ -1,24 +1,24 @@
 :- module(inffra_ranges,
-          [ prove/2,                    % +Module, +Goal
-            with_ranges/3,              % +Mode, :Goal, -Point
-            note_ranging_rules/1        % +Module
+          [ with_ranges/3,              % +Mode, :Goal, -Point
+            is_sampling/0,
+            range_value/3,              % +Low, +High, ?Value
+            unsampled/1                 % :Goal
           ]).
 :- use_module(library(lists)).
-:- use_module(library(occurs), [contains_var/2]).
-:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../io/messages').
-:- use_module('../language/frames').
 
 /** <module> Sampling the ranges of between/3
 
 An agent cannot weigh each of a million prices.  So it proves its guards and preconditions at a few
 _points_.  A point has a coordinate from 0 to 1 for each range that the proof meets, in order.
 
-A range is sampled only where leaving out values can lose solutions but never invent one: in a
-conjunction, either in the guard itself or in rules without a cut.  Any other goal is just called.
+A range is sampled only where leaving out values can lose solutions but never invent one.  Those are
+the goals that solving.pl takes apart.  Any other goal is just called.
 */
 
-:- meta_predicate with_ranges(+, 0, -).
+:- meta_predicate
+    with_ranges(+, 0, -),
+    unsampled(0).
 
 %!  with_ranges(+Mode, :Goal, -Point:list(float)) is nondet.
 %
@@ -37,21 +37,20 @@ with_ranges(Mode, Goal, Point) :-
     b_setval(inffra_ranges, []),
     reverse(Reversed, Point).
 
-%!  prove(+Module, +Goal) is nondet.
+%!  is_sampling is semidet.
+
+is_sampling :-
+    nb_current(inffra_ranges, ranges(_, _)).
+
+%!  range_value(+Low, +High, ?Value) is nondet.
 %
-%   Call Goal, with its ranges as with_ranges/3 has asked.
+%   As between/3, with the values that with_ranges/3 has asked for.
 
-prove(Module, Goal) :-
-    (   nb_current(inffra_ranges, State),
-        State \== []
-    ->  sampled(Goal, Module, State)
-    ;   Module:Goal
-    ).
-
-sampled(between(Low, High, Value), _, ranges(Mode0, Point)) :-
+range_value(Low, High, Value) :-
     var(Value),
     integer(Low),
     ( integer(High) ; High == inf ; High == infinite ),
+    nb_current(inffra_ranges, ranges(Mode0, Point)),
     !,
     (   integer(High)
     ->  Size is High - Low + 1
@@ -62,24 +61,21 @@ sampled(between(Low, High, Value), _, ranges(Mode0, Point)) :-
     Value is Low + Offset,
     Coordinate is (Offset + 0.5) / Size,
     b_setval(inffra_ranges, ranges(Mode, [Coordinate|Point])).
-sampled(can(Agent, Action), Module, _) :-
-    !,
-    Module:can(Agent, Action).
-sampled(Goal, Module, _) :-
-    Module:'$ranging'(Goal),
-    !,
-    clause(Module:Goal, Body),
-    body_goals(Body, Goals),
-    prove_all(Goals, Module).
-sampled(Goal, Module, State) :-
-    b_setval(inffra_ranges, []),        % It might negate or count the solutions of can/2.
-    Module:Goal,
-    b_setval(inffra_ranges, State).
+range_value(Low, High, Value) :-
+    between(Low, High, Value).
 
-prove_all([], _).
-prove_all([Goal|Goals], Module) :-
-    prove(Module, Goal),
-    prove_all(Goals, Module).
+%!  unsampled(:Goal) is nondet.
+%
+%   Call Goal with whole ranges, since it might negate or count the solutions of can/2.
+
+unsampled(Goal) :-
+    (   nb_current(inffra_ranges, State),
+        State \== []
+    ->  b_setval(inffra_ranges, []),
+        call(Goal),
+        b_setval(inffra_ranges, State)
+    ;   call(Goal)
+    ).
 
 offset(all(Most), Size, Offset, all(Left)) :-
     (   Size > Most
@@ -95,33 +91,3 @@ offset(from(Coordinates), Size, Offset, from(Rotated)) :-
     offset(at(Coordinates), Size, First, at(Rotated)),
     between(1, Size, Step),
     Offset is (First + Step) mod Size.
-
-body_goals(Body, Goals) :-
-    strip_module(Body, _, Plain),
-    comma_list(Plain, Goals).
-
-%!  note_ranging_rules(+Module) is det.
-%
-%   Find the predicates of Module that prove/2 looks into, because they lead to a range.
-
-note_ranging_rules(Module) :-
-    dynamic(Module:'$ranging'/1),
-    findall(Head, ( own_predicate(Module, Head), ranges(Module, Head) ), Found),
-    forall(member(Head, Found), assertz(Module:'$ranging'(Head))),
-    (   Found == []
-    ->  true
-    ;   note_ranging_rules(Module)
-    ).
-
-ranges(Module, Head) :-
-    \+ Module:'$ranging'(Head),
-    \+ predicate_property(Module:Head, number_of_rules(0)),
-    \+ predicate_property(Module:Head, tabled),
-    \+ predicate_property(Module:Head, ssu),
-    \+ ( clause(Module:Head, Body), contains_var(!, Body) ),
-    \+ \+ ( clause(Module:Head, Body),
-            body_goals(Body, Goals),
-            member(Goal, Goals),
-            nonvar(Goal),
-            ( Goal = between(_, _, _) ; Goal = can(_, _) ; Module:'$ranging'(Goal) )
-          ).

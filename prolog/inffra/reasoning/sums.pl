@@ -13,7 +13,8 @@
 
 Prolog's comparisons evaluate their arguments, so `{Bid < 10}` would run a bid of `9**9**9`.
 Yet `9-11` and `round(2)` are good content.  So a step is not judged by its looks: it is tried out
-with such parts masked, and refused if a goal then tries to compute the mask.
+with such parts masked, and refused if a goal then tries to compute the mask.  The same goes for
+NaN, and for numbers from 1e100 on.
 */
 
 :- meta_predicate would_compute(+, -, 0).
@@ -38,7 +39,7 @@ would_compute(Step, Masked, Goal) :-
 
 mask(Term, Masked) :-
     (   number(Term)
-    ->  Masked = Term
+    ->  ( abs(Term) < 1e100 -> Masked = Term ; Masked = '$text' )
     ;   compound(Term)
     ->  mapargs(mask, Term, Inner),
         (   evaluable(Term),

@@ -5,6 +5,7 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs)).
+:- use_module(checking/content).
 :- use_module(checking/goals).
 :- use_module(checking/sources).
 :- use_module('../language/frames').
@@ -30,11 +31,8 @@ program_errors(Module, Problems) :-
 error(Module, Frames, Source, Fault) :-
     member(written(_, _, Trajectory, Source), Frames),
     frame_error(Module, Trajectory, Fault).
-error(Module, Frames, Source, calls_content(Goal)) :-
-    member(written(_, Entry, Trajectory, Source), Frames),
-    ( member({Goal}, Trajectory) ; member(private(Goal), Trajectory) ),
-    include(is_step, Trajectory, Steps),
-    calls_part_of(Module, Goal, Entry-Steps).
+error(Module, Frames, Source, Fault) :-
+    content_error(Module, Frames, Source, Fault).
 error(_, Frames, Source, duplicate(Place)) :-
     map_list_to_pairs(arg(1), Frames, Pairs),
     keysort(Pairs, Sorted),
@@ -44,10 +42,6 @@ error(_, Frames, Source, duplicate(Place)) :-
 error(Module, _, source(action(Action), [], Place), Fault) :-
     written_clause(Module, action(_, Action, Preconditions, Effects), Body, Place),
     (   list_error(preconditions, Preconditions, Body, goal_error(Module), Fault)
-    ;   is_list(Preconditions),
-        member(Goal, Preconditions),
-        calls_part_of(Module, Goal, Action),
-        Fault = calls_content(Goal)
     ;   is_list(Preconditions),
         member(Goal, Preconditions),
         empty_range(Module, Goal, Fault)

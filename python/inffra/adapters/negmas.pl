@@ -5,15 +5,22 @@
 % negmas.py keeps the knowledge up to date.  outcome(Outcome, Utility) holds for the candidates and
 % for whatever the peer has offered; no deal is worth 0, and the best outcome 1.  clock(Tenths,
 % ToGo) has the time that has passed, and how many moves may follow this one, up to 4.
+% Utilities are those of the present.  fading(Outcome) says that discounting will make an outcome
+% worse than no deal before the peer can accept it.
 
-:- dynamic outcome/2, clock/2.
+:- dynamic outcome/2, clock/2, fading/1.
 
 frame(open,
-      [{outcome(X,_)}, private(worthwhile(X)), offer(A,B,X), then(offered(A,B,X))]).
+      [{outcome(X,_)}, private(worth_offering(X)), offer(A,B,X), then(offered(A,B,X))]).
 frame(take, offered(A,B,X),
       [private(worthwhile(X)), accept(B,A,X)]).
 frame(haggle, offered(A,B,_),
-      [{\+ clock(_,0), outcome(Y,_)}, private(worthwhile(Y)), offer(B,A,Y), then(offered(B,A,Y))]).
+      [private(\+ clock(_,0)), {outcome(Y,_)}, private(worth_offering(Y)),
+       offer(B,A,Y), then(offered(B,A,Y))]).
+
+worth_offering(Outcome) :-
+    worthwhile(Outcome),
+    \+ fading(Outcome).
 
 worthwhile(Outcome) :-
     outcome(Outcome, Utility),

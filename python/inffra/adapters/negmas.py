@@ -1,5 +1,6 @@
 """An agent as a negotiator in negmas's alternating offers mechanism."""
 
+import copy
 import math
 import threading
 from numbers import Integral
@@ -32,7 +33,7 @@ _briefed_by: WeakKeyDictionary[Agent, object] = WeakKeyDictionary()
 
 
 def negotiating_agent(name: str = "inffra", *files: PathLike, **settings: Any) -> Agent:
-    """An `Agent` with the frames of negmas.pl and any `files`. A deal is worth as much later."""
+    """An `Agent` with the frames of negmas.pl and any `files`. The ufun does any discounting."""
     return Agent(name, FRAMES, *files, **{"gamma": 1.0, **settings})
 
 
@@ -72,16 +73,25 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         if not self._outcomes:
             self._survey()
         self.agent.forget("outcome(_,_)")
-        self.agent.tell(*map(self._fact, self._outcomes))
+        self.agent.tell(*(self._fact(content, self.nmi.state) for content in self._outcomes))
 
     def brief_turn(self, state: SAOState) -> None:
-        """Tell the agent the time, and the worth of an offer that is new to it."""
+        """Tell the agent the time, and what the offer and any changing outcomes are now worth."""
         facts = [f"clock({int(10 * state.relative_time)},{self._moves_to_go(state)})"]
+        outdated = ["clock(_,_)", "fading(_)"]
         if (offer := state.current_offer) is not None:
             content = self.content(offer, own=False)
             self._outcomes[content] = offer
-            facts.append(self._fact(content))
-        self.agent.forget("clock(_,_)")
+            outdated.append(f"outcome({content},_)")
+            facts.append(self._fact(content, state))
+        if not self.ufun.is_stationary():
+            outdated.append("outcome(_,_)")
+            later = _moved(state, 1)  # By then at the latest, the peer has seen an offer.
+            for content in self._outcomes:
+                facts.append(self._fact(content, state))
+                if self._worth(content, later) < self._reserved:
+                    facts.append(f"fading({content})")
+        self.agent.forget(*outdated)
         self.agent.tell(*facts)
 
     def content(self, outcome: Outcome, own: bool) -> str:
@@ -122,11 +132,12 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
                 self.agent.silence(self.conversation, self.peer)
             else:
                 self._take_over()
+                self.brief_turn(_moved(state, -1))  # The step of the deal is over.
                 self._hear("accept", self.content(state.agreement, own=True))
 
     def _reset(self) -> None:
         self._outcomes: dict[str, Outcome] = {}
-        self._zero, self._unit = 0.0, 1.0
+        self._zero, self._unit, self._reserved = 0.0, 1.0, -math.inf
         self._opened = False
         self._error = None
         self._ticket = object()
@@ -175,6 +186,7 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
             raise InffraError(f"the ufun of {self.name} gives no finite best value")
         reserved = self.ufun.reserved_value
         known = reserved is not None and math.isfinite(reserved)
+        self._reserved = reserved if known else -math.inf
         self._zero = reserved if known else values[ranked[-1]]
         self._unit = abs(values[ranked[0]] - self._zero) or 1.0
         rational = [index for index in ranked if values[index] >= self._zero]
@@ -184,9 +196,23 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         for index in rational:
             self._outcomes[self.content(outcomes[index], own=True)] = outcomes[index]
 
-    def _fact(self, content: str) -> str:
-        gain = (float(self.ufun(self._outcomes[content])) - self._zero) / self._unit
+    def _worth(self, content: str, state: SAOState) -> float:
+        outcome = self._outcomes[content]
+        if hasattr(self.ufun, "eval_on_state") and math.isfinite(self.ufun(outcome)):
+            return float(self.ufun.eval_on_state(outcome, self.nmi, state))
+        return float(self.ufun(outcome))
+
+    def _fact(self, content: str, state: SAOState) -> str:
+        gain = (self._worth(content, state) - self._zero) / self._unit
         return f"outcome({content},{gain if math.isfinite(gain) else -1:.9e})"
+
+
+def _moved(state: SAOState, steps: int) -> SAOState:
+    """The same state, so many steps later at the pace so far."""
+    moved, pace = copy.copy(state), 1 + steps / (state.step + 1)
+    moved.step, moved.time = state.step + steps, state.time * pace
+    moved.relative_time = min(1.0, state.relative_time * pace)
+    return moved
 
 
 def _term(value: object) -> str:

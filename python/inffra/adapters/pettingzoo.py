@@ -201,6 +201,8 @@ class CommonsEnv(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self._actions: Indices = self._game.opening()
         self._cycle = 0
+        self.np_random = np.random.default_rng()
+        """The game draws nothing from it, but wrappers such as supersuit's do."""
 
     def __getstate__(self) -> dict[str, Any]:
         # Another process cannot import the game's class by name, so only its settings travel.
@@ -218,6 +220,8 @@ class CommonsEnv(ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
+        if seed is not None:
+            self.np_random = np.random.default_rng(seed)
         self.agents = list(self.possible_agents)
         self._actions, self._cycle = self._game.opening(), 0
         return self._observations(), {agent: {} for agent in self.agents}

@@ -1,9 +1,11 @@
 """An agent, as a program meets it: it hears steps and returns its own."""
 
+import logging
 import os
 import threading
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+import weakref
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn, Self
 
@@ -22,12 +24,18 @@ from inffra.protocol.logs import read_log
 from inffra.reasoner import Step, Term
 from inffra.validation import checked
 
+OnDrop = Callable[[Hashable, str, list[Step]], object]
+"""Takes the conversation id, the peer, and the steps with which the agent has broken off."""
+
+_agents: "weakref.WeakSet[Agent]" = weakref.WeakSet()
+
 
 class Agent:
     """An agent that converses by frames, and learns which of them pay with which peer.
 
     It loads `files` into a Prolog module of its own. `utility` replaces utility/3, `memory` is a
-    file from `save`, and the other keywords are those of `inffra.agent.Settings`.
+    file from `save`, and `on_drop` hears of each encounter that it ends to make room for another.
+    The other keywords are those of `inffra.agent.Settings`.
 
     An encounter is known by its peer, and by a `conversation` id if it is given one. Any thread
     may call any method.
@@ -40,6 +48,7 @@ class Agent:
         seed: int | None = None,
         utility: Utility | None = None,
         memory: PathLike | None = None,
+        on_drop: OnDrop | None = None,
         **settings: Any,
     ) -> None:
         self.name = _name(name)
@@ -48,11 +57,15 @@ class Agent:
             raise SettingError(f"seed = {seed!r}: it must be a whole number from 0")
         if not all(isinstance(file, str | os.PathLike) for file in files):
             raise SettingError("give the files one by one, as in Agent(name, *files)")
-        if not (utility is None or callable(utility)):
-            raise SettingError(f"utility = {utility!r}: it must be a function")
+        for keyword, function in ("utility", utility), ("on_drop", on_drop):
+            if not (function is None or callable(function)):
+                raise SettingError(f"{keyword} = {function!r}: it must be a function")
+        self._on_drop = on_drop
+        self._closed = "is closed"
         self._open_events: Events | None = Events(Mind(name, files, self.settings, utility, seed))
         self._encounters = Encounters(self.settings.max_encounters)
         self._lock = threading.RLock()
+        _agents.add(self)
         self.notes = [] if memory is None else restore(self._mind, memory)
         """What did not fit the files when the memory was loaded."""
         if (
@@ -83,7 +96,7 @@ class Agent:
         content = self._goal(peer, goal)
         with self._lock:
             if self._encounters.live(conversation, peer):
-                self.silence(conversation, peer)
+                self._dropped(conversation, peer, self.silence(conversation, peer))
             encounter = self._events.about_to_open(peer, content, self.learning)
             return self._run(conversation, encounter, self._events.moves(encounter))
 
@@ -159,13 +172,16 @@ class Agent:
             with self._lock:
                 self._events.disclose(self._encounters.recent(conversation, peer), value)
 
-    def observe(self, action: str) -> None:
-        """Apply the effects of anyone's `do`, seen outside an encounter."""
+    def observe(self, action: str, trusted: bool = True) -> None:
+        """Apply the effects of anyone's `do`, seen outside an encounter.
+
+        Unless it is `trusted`, an action whose preconditions fail changes nothing.
+        """
         step = self._step(action)
         if step.performative != "do":
             raise MessageError(f"only an action can be observed, not {step[:200]}. Use hear")
         with self._lock:
-            self._mind.reasoner.observe(step)
+            self._mind.reasoner.observe(step, trusted)
 
     def tell(self, *facts: str) -> None:
         """Add ground facts, of predicates that are declared dynamic."""
@@ -243,7 +259,7 @@ class Agent:
     @property
     def _events(self) -> Events:
         if self._open_events is None:
-            raise InffraError(f"{self.name} is closed")
+            raise InffraError(f"{self.name} {self._closed}")
         return self._open_events
 
     @property
@@ -273,10 +289,36 @@ class Agent:
                 error.add_note(f"Before that, {self.name} had taken: {', '.join(steps[-5:])}")
             raise
         finally:
-            if stalest := self._encounters.file(conversation, encounter):
-                list(self._events.silence(stalest))
-                stalest.shed()
+            if surplus := self._encounters.file(conversation, encounter):
+                conversation, encounter = surplus
+                last = list(self._events.silence(encounter))
+                encounter.shed()
+                self._dropped(conversation, encounter.peer, last)
         return steps
+
+    def _dropped(self, conversation: Hashable, peer: str, steps: list[Step]) -> None:
+        if self._on_drop:
+            self._on_drop(conversation, peer, steps)
+        else:
+            logging.getLogger("inffra").info(
+                "%r has dropped the conversation %r with %r", self.name, conversation, peer
+            )
+
+    def _after_fork(self) -> None:
+        """A thread that held the lock is gone, and has left its work half done."""
+        if self._lock.acquire(blocking=False):
+            self._lock.release()
+        else:
+            self._lock, self._open_events = threading.RLock(), None
+            self._closed = "was in use when this process was forked. Make a new agent here"
+
+
+def _after_fork() -> None:
+    for agent in _agents:
+        agent._after_fork()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 def _name(name: object) -> str:

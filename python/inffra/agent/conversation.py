@@ -65,7 +65,7 @@ def converse(
                 if not replies:
                     replies = hearer.hear(step)
                 elif step.performative == "do" and isinstance(hearer, Agent):
-                    hearer.observe(step)  # It has broken off, but what is done is done.
+                    hearer.observe(step, False)  # It has broken off, but what is done is done.
             if steps[-1].performative == "stop":
                 break
             if len(steps) > limit:

@@ -1,5 +1,6 @@
 """What each event does to an encounter: a step heard, a step sent, a silence."""
 
+import logging
 from collections.abc import Iterator, Mapping
 
 from inffra.agent.learner import Learner
@@ -8,7 +9,7 @@ from inffra.agent.options import PaperAgent
 from inffra.agent.policy import Decision, Policy
 from inffra.agent.state import EncounterState
 from inffra.agent.utility import checked_values
-from inffra.errors import LimitError
+from inffra.errors import InffraError, LimitError
 from inffra.reasoner import Step, Term
 from inffra.reasoner.moves import Move
 from inffra.reasoner.reasoner import Mode
@@ -38,7 +39,7 @@ class Events:
     def choose(self, goals: Mapping[str, Term | None]) -> str | None:
         """The best peer to open with. Being passed over counts as a meeting, so beliefs age."""
         encounters = {peer: self.about_to_open(peer, goal, False) for peer, goal in goals.items()}
-        worths = {peer: self.policy.consider(each).worth() for peer, each in encounters.items()}
+        worths = {peer: self._worth(each) for peer, each in encounters.items()}
         draws = self.mind.random.random(len(worths))
         pairs = zip(worths.items(), draws, strict=True)
         ranked = [(worth, draw, peer) for (peer, worth), draw in pairs if worth is not None]
@@ -50,7 +51,7 @@ class Events:
 
     def heard(self, encounter: EncounterState, step: Step) -> Iterator[Step]:
         """Take in the peer's step, and move if only the agent may."""
-        if step.performative != "stop" and self.take(encounter, step, "heard"):
+        if step.performative != "stop" and self._fits(encounter, step):
             if not (encounter.over or encounter.stage.peer_turn):
                 yield from self.moves(encounter)
             return
@@ -72,21 +73,12 @@ class Events:
         """Decide and move, up to the first point where the peer may."""
         if not wait:
             self.policy.unanswered(encounter)
-        while True:
-            self.decision, chosen = self.policy.decide(encounter, wait)
-            encounter.decided = True
-            if chosen is None:
-                if not encounter.stage.peer_turn:
-                    yield from self._break_off(encounter)
-                return
-            step = Step.written(chosen[0].text)
-            # It fails if a guard draws at random again, or if the step would store an expression.
-            if not self.take(encounter, step, "own", chosen[1]):
-                yield from self._break_off(encounter)
-                return
+        while step := self._move(encounter, wait):
             yield step
             if encounter.over or encounter.stage.peer_turn:
                 return
+        if not encounter.stage.peer_turn:
+            yield from self._break_off(encounter)
 
     def take(
         self, encounter: EncounterState, step: Step, mode: Mode, utility: float | None = None
@@ -132,6 +124,43 @@ class Events:
     def disclose(self, encounter: EncounterState, mean: float) -> None:
         encounter.mean = mean if encounter.over else None
         self._amend(encounter)
+
+    def _worth(self, encounter: EncounterState) -> float | None:
+        try:
+            return self.policy.consider(encounter).worth()
+        except InffraError as error:
+            self._blame_peer(error, encounter)
+            return None
+
+    def _fits(self, encounter: EncounterState, step: Step) -> bool:
+        try:
+            return bool(self.take(encounter, step, "heard"))
+        except InffraError as error:
+            self._blame_peer(error, encounter, step)
+            return False
+
+    def _move(self, encounter: EncounterState, wait: bool) -> Step | None:
+        """Take the agent's next step, unless it would rather not, or cannot."""
+        try:
+            self.decision, chosen = self.policy.decide(encounter, wait)
+            encounter.decided = True
+            if chosen is None:
+                return None
+            step = Step.written(chosen[0].text)
+            # It fails if a guard draws at random again, or if the step would store an expression.
+            return step if self.take(encounter, step, "own", chosen[1]) else None
+        except InffraError as error:
+            self._blame_peer(error, encounter)
+            return None
+
+    def _blame_peer(self, error: InffraError, encounter: EncounterState, *latest: Step) -> None:
+        """Raise `error` again, unless a value of the peer's may have caused it."""
+        steps = [step for step in (*encounter.steps, *latest) if step.sender == encounter.peer]
+        if not self.mind.reasoner.blames(error, steps):
+            raise error
+        logging.getLogger("inffra").warning(
+            "%r cannot go on with %r: %s", encounter.name, encounter.peer, error
+        )
 
     def _amend(self, encounter: EncounterState) -> None:
         if encounter.over and encounter.learning and encounter.begun and encounter.decided:

@@ -10,12 +10,12 @@ import numpy as np
 from inffra.agent.migration import migrate
 from inffra.agent.mind import Mind, Record, Trials
 from inffra.errors import FileError
-from inffra.files import PathLike, read_text, write_text
+from inffra.files import PathLike, read_start, read_text, write_text
 from inffra.learning.examples import PEER, Example
 from inffra.learning.scales import Scale
 from inffra.learning.smdp import Entry
 from inffra.learning.stacking import Regression
-from inffra.reasoner import atom, string
+from inffra.reasoner import atom, call, string
 from inffra.reasoner.moves import read_attributes
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
@@ -23,10 +23,20 @@ _REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
 
 
 def save(mind: Mind, path: PathLike) -> None:
-    if Path(path).resolve() in mind.files:
-        raise FileError(f"{path}: the agent loads this file. Save its memory elsewhere")
+    _check_replaceable(mind.name, path)
     facts = [f"owner({atom(mind.name)})", *mind.reasoner.memory(), *_facts(mind), "end_of_memory"]
     write_text(path, _HEADER + "".join(f"{fact}.\n" for fact in facts))
+
+
+def _check_replaceable(name: str, path: PathLike) -> None:
+    """Only an empty file, or a memory of this very agent, may be replaced."""
+    if not (Path(path).is_file() and (start := read_start(path)).strip()):
+        return
+    match call("memory", f"owner({string(start)})"):
+        case [owner] if owner != name:
+            raise FileError(f"{path}: this is the memory of {owner}, not of {name}. Save elsewhere")
+        case []:
+            raise FileError(f"{path}: this is not a memory that {name} can replace. Save elsewhere")
 
 
 def restore(mind: Mind, path: PathLike) -> list[str]:

@@ -4,7 +4,6 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
-from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
@@ -69,7 +68,6 @@ class Mind:
         seed: int | None,
     ) -> None:
         self.name = name
-        self.files = [Path(file).resolve() for file in files]
         self.settings = settings
         self.utility = utility
         self.learning = settings.learning
@@ -82,7 +80,7 @@ class Mind:
             settings.max_inferences,
             settings.max_stack,
         )
-        self.reasoner = Reasoner(Program(*files), limits, settings.cache)
+        self.reasoner = Reasoner(Program(*files), limits, settings.cache, settings.partial_view)
         self.blind = utility is None and not self.reasoner.has_utility
         """It has no utilities, so only rewards from outside can tell what a move is worth."""
         self.records = Records()

@@ -54,6 +54,9 @@ class Settings(Constants):
     choice: Annotated[Literal["boltzmann", "greedy", "random"], _lower] = Field(
         "boltzmann", description="Choose by value with exploration, greedily, or at random"
     )
+    partial_view: bool = Field(
+        False, description="Believe a peer's action even if its preconditions seem to fail"
+    )
     learning: bool = Field(True, description="Learn from encounters, and explore")
     explanations: bool = Field(True, description="Keep what explain() needs, at some cost in speed")
     cache: bool = Field(True, description="Reuse Prolog's answers while the knowledge stands")
@@ -61,7 +64,7 @@ class Settings(Constants):
     max_depth: int = Field(MAX_DEPTH, ge=1, le=900, description="Nesting in a message")
     max_steps: int = Field(MAX_STEPS, ge=1, description="Steps in an encounter")
     max_encounters: int = Field(
-        10_000, ge=1, description="Encounters at once; beyond it, the stalest counts as silent"
+        10_000, ge=1, description="Encounters at once; beyond it, one counts as silent"
     )
     max_peers: int = Field(
         2000, ge=1, description="Peers remembered one by one; beyond it, the stalest is forgotten"

@@ -52,7 +52,8 @@ def rewards(values: ArrayLike, what: str) -> NDArray[np.float64]:
             return numbers
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InffraError(f"{what} must be a finite number below 1e100, not {values!r:.200}")
+    error = InffraError(f"{what} must be a finite number below 1e100, not {values!r:.200}")
+    raise error.caused_by("inffra(out_of_range)")
 
 
 def one_reward(value: float, what: str) -> float:

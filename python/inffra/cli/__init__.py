@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from inffra.errors import InffraError
+from inffra.text import printable
 
 COMMANDS = [
     "run",
@@ -28,8 +29,8 @@ COMMANDS = [
 def main() -> None:
     """Run the command line. A user's mistake is one message, with no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {printable(message)}\n"
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -43,8 +44,9 @@ def main() -> None:
     try:
         app(prog_name="inffra")
     except InffraError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(1)
+        sys.exit(f"error: {printable(error)}")
+    except OSError as error:
+        sys.exit(f"error: {printable(error.filename or 'output')}: {error.strerror}")
 
 
 def _print_version(wanted: bool) -> None:

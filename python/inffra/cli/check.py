@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from inffra.cli.options import FilesArgument, JsonOption, print_json
+from inffra.cli.options import FilesArgument, JsonOption, print_json, show
+from inffra.text import counted
 
 
 def check(
@@ -29,13 +30,9 @@ def check(
         print_json(document | ({"log": report.to_json()} if report else {}))
     else:
         for problem in problems:
-            print(problem)
-        print(f"{_counted(errors, 'error')}, {_counted(len(problems) - errors, 'warning')}")
+            show(problem)
+        show(f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}")
         if log:
-            print(report or f"{log} was not checked. Mend the errors first")
+            show(report or f"{log} was not checked. Mend the errors first")
     if errors or (report and report.violations):
         raise typer.Exit(1)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from inffra.cli.options import FilesArgument, MemoryOption
+from inffra.cli.options import FilesArgument, MemoryOption, show
 
 
 def draw(
@@ -20,4 +20,4 @@ def draw(
     from inffra.protocol import drawing
 
     text = drawing.draw(*files, output=output, memory=memory)
-    print(text if output is None else f"Wrote {output}\n", end="")
+    show(text if output is None else f"Wrote {output}\n", end="")

@@ -11,6 +11,7 @@ from inffra.cli.options import (
     SetOption,
     parse_settings,
     print_json,
+    show,
 )
 
 
@@ -34,4 +35,4 @@ def explain(
     if as_json:
         print_json(explanation.to_dict())
     else:
-        print(explanation)
+        show(explanation)

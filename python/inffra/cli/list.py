@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from inffra.cli.options import JsonOption, print_json
+from inffra.cli.options import JsonOption, print_json, show
 
 
 def list(
@@ -26,4 +26,4 @@ def list(
     if as_json:
         print_json({"scenarios": entries})
     else:
-        print(text)
+        show(text)

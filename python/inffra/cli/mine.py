@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from inffra.cli.options import show
+
 
 def mine(
     log: Annotated[Path, typer.Argument(help="A log of conversations, in CSV or JSON Lines.")],
@@ -24,5 +26,5 @@ def mine(
 
     protocol = mining.mine(log, output, min_count=min_count, force=force)
     if output is None:
-        print(protocol.text, end="")
-    print(protocol.summary(), file=sys.stderr if output is None else sys.stdout)
+        show(protocol.text, end="")
+    show(protocol.summary(), file=sys.stderr if output is None else sys.stdout)

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
 from inffra.errors import SettingError
+from inffra.text import printable
 
 FilesArgument = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="Prolog files, loaded as one agent's.")
@@ -38,6 +39,11 @@ def parse_sweep(assignments: Iterable[str] | None) -> dict[str, list[object]]:
         values = listed if isinstance(listed, list) else map(_value, text.split(","))
         sweep.setdefault(key, []).extend(values)
     return sweep
+
+
+def show(text: object, end: str = "\n", file: TextIO | None = None) -> None:
+    """Print what may hold users' text, with no control character in it."""
+    print(printable(text), end=end, file=file, flush=True)
 
 
 def print_json(document: object) -> None:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from inffra.cli.options import JsonOption, SetOption, parse_settings, parse_sweep, print_json
+from inffra.cli.options import JsonOption, SetOption, parse_settings, parse_sweep, print_json, show
 
 
 def run(
@@ -70,15 +70,15 @@ def run(
             )
     except KeyboardInterrupt:
         advice = f"Finished runs are in {out}; the same command carries on." if out else ""
-        print(f"Interrupted. {advice}".strip(), file=sys.stderr)
+        show(f"Interrupted. {advice}".strip(), file=sys.stderr)
         raise
     if as_json:
         print_json(report.to_json())
     else:
-        print(report.summary(), flush=True)
+        show(report.summary())
     if out:
         resumed = f" Runs taken up from before: {report.resumed}." if report.resumed else ""
-        print(f"Saved in {out} after {time.monotonic() - start:.0f} s.{resumed}", file=sys.stderr)
+        show(f"Saved in {out} after {time.monotonic() - start:.0f} s.{resumed}", file=sys.stderr)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from inffra.files import PROLOG, read_text
 def shell(files: FilesArgument, memory: MemoryOption = None) -> None:
     """Query frames, knowledge and an agent's memory at the swipl prompt."""
     from inffra.reasoner import atom
-    from inffra.reasoner.engine import MISSING
+    from inffra.reasoner.embedding import MISSING
 
     swipl = shutil.which("swipl")
     if swipl is None:

@@ -1,16 +1,12 @@
 """Gaussian process regression on attributes: which examples it keeps, and which it goes by."""
 
 import math
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain
 from statistics import median_low
 
-from threadpoolctl import ThreadpoolController
-
+from inffra.blas import one_blas_thread
 from inffra.learning.constants import NOISE_IN_A_LARGE_RANGE, NOISE_OF_A_TRY, OUTLIER
 from inffra.learning.examples import MEETING, PEER, Attributes, Example, encoded
 from inffra.learning.kernel import Kernel, Similarities
@@ -20,7 +16,6 @@ from inffra.learning.relevance import Relevance
 from inffra.learning.variances import Sample
 
 _LATEST = 24
-_lock = threading.Lock()
 
 
 @dataclass
@@ -54,7 +49,7 @@ class GaussianProcess:
         is_sampled = relevance.has_large_range and not centred
         noise = NOISE_IN_A_LARGE_RANGE if is_sampled else NOISE_OF_A_TRY
         sample = Sample.of(examples, own, variance, individuality)
-        with _one_thread():
+        with one_blas_thread():
             posterior = Posterior(sample, similarities.matrix, relevance.noise, constants.noise)
             return posterior.estimate(similarity, centred, Curiosity(is_regular, noise, novelty))
 
@@ -116,7 +111,7 @@ class GaussianProcess:
         """It is done often at first, and then more rarely."""
         examples, own = self._relevant(str(latest.attributes[PEER]), latest.stakes)
         names = chain(*(example.attributes for example in (latest, *self.pool[-4:])))
-        with _one_thread():
+        with one_blas_thread():
             sample = Sample.of(examples, own, variance)
             self.relevance = self.relevance.refitted(examples, sample, names, self.seen)
 
@@ -124,15 +119,3 @@ class GaussianProcess:
 def _stakes(examples: list[Example]) -> Iterable[float]:
     """Those of each peer."""
     return {each.attributes[PEER]: each.stakes for each in examples}.values()
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """On matrices this small, BLAS threads only get in each other's way."""
-    with _lock, _blas().limit(limits=1):
-        yield
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")

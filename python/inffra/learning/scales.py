@@ -81,7 +81,7 @@ def _ranges(rows: Sequence[Attributes], names: Sequence[str]) -> list[Scale]:
 
 def _symbols(name: str, known: Sequence[Attributes], asked: Sequence[Attributes]) -> Scale:
     # What was merged across peers repeats their own examples, and would make an id seem to recur.
-    known = [row for row in known if row[PEER]]
+    known = [row for row in known if row.get(PEER) != ""]
     occasions = dict.fromkeys((row.get(name, ""), row[TIME]) for row in chain(known, asked))
     counts = Counter(symbol for symbol, _ in occasions)
     repeats = sum(counts[row.get(name, "")] > 1 for row in known)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from inffra.files import PathLike
 from inffra.protocol.logs import batches, read_step_texts
 from inffra.reasoner import UNBOUNDED, Program, Step, call
+from inffra.text import one_line
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Violation:
     def __str__(self) -> str:
         options = ["the end" if option == "end" else option for option in self.expected]
         return (
-            f"conversation {self.conversation}, step {self.step}: "
+            f"conversation {one_line(self.conversation)}, step {self.step}: "
             f"found {self.found or 'the end'}, "
             f"expected {' or '.join(options) or 'a step that no frame provides'}"
         )

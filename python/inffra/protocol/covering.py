@@ -70,6 +70,8 @@ class Cover:
             rows = _ask(f"variants({program.module},{text})")
             self.detours += [Frame(*row) for row in rows[: MAX_DETOURS - len(self.detours)]]
             self.match(conversations, self.strays)
+            if not rows:
+                break
         counts = self.counts()
         self.detours = [frame for frame in self.detours if counts[frame.name]]
 

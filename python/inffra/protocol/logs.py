@@ -9,20 +9,22 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from inffra.errors import InffraError, LimitError, MessageError
+from inffra.errors import FileError, InffraError, LimitError, MessageError
 from inffra.files import PathLike, write_text
 from inffra.protocol.rows import COLUMNS, read_rows, row_error
+from inffra.protocol.times import Timeline
 from inffra.reasoner import UNBOUNDED, Step, Term, atom, call, string
 from inffra.reasoner.terms import MAX_DEPTH, MAX_SIZE
 
 _BATCH = 2000  # rows or steps a call to Prolog
+_COMMAS = re.compile(r"[-+]?\d[\d. ]*,[\d.,]*\d([eE][-+]?\d+)?")
 _FORMULA = tuple("=+-@")
 # Names that a spreadsheet would compute, or that a cell would not give back as they are.
 _AWKWARD = re.compile(r"\A(?:[-=+@'\s]|\Z)|\s\Z|[\x00-\x1f]")
 
 
 def read_log(path: PathLike) -> dict[str, list[Step]]:
-    """The steps of each conversation in a log, in the order of its rows."""
+    """The steps of each conversation in a log, in the order of their times or else their rows."""
     return {name: list(map(Step, texts)) for name, texts in read_step_texts(path).items()}
 
 
@@ -43,15 +45,19 @@ def write_log(path: PathLike, conversations: Mapping[str, Sequence[Step]]) -> No
 def read_step_texts(path: PathLike) -> dict[str, list[str]]:
     """Like `read_log`, but each step is only Prolog text, which takes a fifth of the memory."""
     conversations: dict[str, list[str]] = {}
-    rows = read_rows(path)
+    rows, timeline = read_rows(path), Timeline()
     while batch := list(islice(rows, _BATCH)):
-        terms = _read_contents({cells[-1] for _, cells in batch})
-        for number, cells in batch:
+        terms = _read_contents({cells[-1] for _, cells, _ in batch})
+        for number, cells, time in batch:
             try:
-                step = _step_text(cells, terms)
+                step, name = _step_text(cells, terms), _name(cells[0])
+                timeline.add(name, time)
             except InffraError as error:
                 raise row_error(path, number, str(error)) from None
-            conversations.setdefault(_name(cells[0]), []).append(step)
+            conversations.setdefault(name, []).append(step)
+    if not conversations:
+        raise FileError(f"{path}: the log has no rows, and so no conversation")
+    timeline.sort(conversations)
     return conversations
 
 
@@ -80,6 +86,11 @@ def _read_contents(texts: set[str]) -> dict[str, str | InffraError]:
         try:
             if len(text) > MAX_SIZE:
                 raise LimitError(f"the content is larger than {MAX_SIZE:,} bytes")
+            if _COMMAS.fullmatch(text):
+                raise MessageError(
+                    f"content: {text[:60]} may have a decimal comma, or commas between thousands. "
+                    f"Write a number as 1234.5, and a pair as (12,5)"
+                )
             quoted[text] = string(text)
         except InffraError as error:
             terms[text] = error
@@ -98,6 +109,8 @@ def _step_text(cells: Sequence[str], terms: Mapping[str, str | InffraError]) -> 
     if not (conversation and sender and performative):
         blank = "performative" if conversation and sender else COLUMNS[cells.index("")]
         raise MessageError(f"the {blank} is empty")
+    if performative == "[|]":
+        raise MessageError("[|] makes a list, and cannot be a performative")
     if performative == "do":
         if receiver or not content:
             raise MessageError("a `do` has an action for its content, and no receiver")

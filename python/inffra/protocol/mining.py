@@ -8,6 +8,7 @@ from inffra.errors import FileError, LimitError, SettingError
 from inffra.files import PathLike, write_text
 from inffra.protocol.covering import LIBRARY, MAX_DETOURS, RARE_SHARE, Conversations, Cover, cover
 from inffra.protocol.logs import read_step_texts
+from inffra.text import counted, one_line
 
 _SHOWN = 20
 _CHOICES = """\
@@ -39,10 +40,10 @@ class MinedProtocol:
         lines = []
         for reason, number in Counter(self.left_out.values()).items():
             names = [name for name in self.left_out if self.left_out[name] == reason]
-            shown = ", ".join(names[:_SHOWN]) + (", ..." if number > _SHOWN else "")
-            lines.append(f"left out {_count(number, 'conversation')} ({reason}): {shown}")
-        total = f"{_count(len(self.frames), 'frame')} for {kept:,} of "
-        return "\n".join([*lines, total + _count(self.conversations, "conversation")])
+            shown = ", ".join(map(one_line, names[:_SHOWN])) + (", ..." if number > _SHOWN else "")
+            lines.append(f"left out {counted(number, 'conversation')} ({reason}): {shown}")
+        total = f"{counted(len(self.frames), 'frame')} for {kept:,} of "
+        return "\n".join([*lines, total + counted(self.conversations, "conversation")])
 
 
 def mine(
@@ -58,16 +59,13 @@ def mine(
     if output is not None:
         _check_output(Path(log), Path(output), force)
     conversations = read_step_texts(log)
-    if not conversations:
-        raise FileError(f"{log}: there is no conversation to mine")
-
     try:
         found, left_out = _cover_with_threshold(conversations, min_count)
     except LimitError:
         hint = "Leave out rare variants with --min-count, or mine one kind at a time"
         raise LimitError(f"{log}: the conversations are too varied to mine. {hint}") from None
     if not found.frames:
-        causes = (f"conversation {name}: {reason}" for name, reason in left_out.items())
+        causes = (f"conversation {one_line(name)}: {reason}" for name, reason in left_out.items())
         raise FileError(f"{log}: nothing is left to mine ({next(causes, 'each is only a stop')})")
     text = _file_text(found, Counter(left_out.values()))
     if output is not None:
@@ -107,15 +105,11 @@ def _cover_with_threshold(
     }
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _file_text(found: Cover, reasons: Counter[str]) -> str:
     total, counts = len(found.uses), found.counts()
-    lines = [f"% Mined from {_count(total, 'conversation')}. A and B are the two parties."]
+    lines = [f"% Mined from {counted(total, 'conversation')}. A and B are the two parties."]
     lines += [
-        f"% Left out: {_count(number, 'conversation')} ({reason})."
+        f"% Left out: {counted(number, 'conversation')} ({reason})."
         for reason, number in reasons.items()
     ]
     lines.append(LIBRARY)
@@ -123,7 +117,7 @@ def _file_text(found: Cover, reasons: Counter[str]) -> str:
         count = counts[frame.name]
         mark = ", rare" if count < RARE_SHARE * total or count <= 1 < total else ""
         lines += [
-            f"% {_count(count, 'conversation')} ({count / total:.1%}){mark}",
+            f"% {counted(count, 'conversation')} ({count / total:.1%}){mark}",
             frame.clause,
             "",
         ]

@@ -44,11 +44,12 @@ class Program:
         )
         self.module = f"inffra_{next(_numbers)}"
         self.close = weakref.finalize(self, postpone, "program", f"unload({self.module})")
+        self.close.atexit = False  # An exit handler may still want to save.
         size = sum(map(len, texts))  # Loading gets an allowance that grows with the files.
         try:
             rows = call(
                 "program",
-                f"load({self.module},[{sources}])",
+                self.flagged(f"load({self.module},[{sources}])"),
                 INFERENCES + 500 * size,
                 STACK + 100 * size,
             )
@@ -67,8 +68,13 @@ class Program:
         stack: int = STACK,
     ) -> list[dict[str, Term]]:
         """The bindings of each solution of `goal`, which runs as code."""
-        answers = call("program", f"query({self.module},{string(goal)},{limit})", inferences, stack)
+        request = self.flagged(f"query({self.module},{string(goal)},{limit})")
+        answers = call("program", request, inferences, stack)
         return [{name: Term(value) for name, value in answer} for answer in answers]
+
+    def flagged(self, request: str) -> str:
+        """The same request, under the program's own Prolog flags, which it may add to."""
+        return f"with_flags({self.module},{request})"
 
 
 def _shown(file: PathLike) -> str:

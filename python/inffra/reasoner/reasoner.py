@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from inffra.errors import InffraError
 from inffra.reasoner.engine import UNBOUNDED, call, sized_call
 from inffra.reasoner.moves import Move, Path, Stage, Transition, read_attributes
 from inffra.reasoner.program import Program
@@ -45,26 +46,32 @@ class Reasoner:
     encounter is remembered. A program that is not repeatable (see purity.pl) is never cached.
     """
 
-    def __init__(self, program: Program, limits: Limits, cache: bool) -> None:
+    def __init__(self, program: Program, limits: Limits, cache: bool, partial_view: bool) -> None:
         self.program = program
         self._limits = limits
         self._module = program.module
-        traits = call("agent", f"prepare({self._module})", UNBOUNDED)
-        self._reads_prefix = "reads_prefix" in traits
-        self.has_frames = "frames" in traits
-        self.has_utility = "utility" in traits
-        self.has_loops = "loops" in traits
-        self.has_cases = "cases" in traits
-        self.repeatable = "repeatable" in traits
+        self._may_cache = cache
+        self._partial_view = partial_view
+        self._prepare("prepare")
         self.version = 0
         """It goes up whenever the knowledge may have changed."""
-        self._caching = cache and self.repeatable
         self._cache: dict[str, Any] = {}
         self._size = 0
         self._resting_on_cases: list[str] = []
         self._prefixes: Counter[tuple[str, int]] = Counter()
         self._cases: Counter[str] = Counter()
         self._pending = 0
+
+    def _prepare(self, request: str) -> None:
+        traits = call("agent", f"{request}({self._module})", UNBOUNDED)
+        self._reads_prefix = "reads_prefix" in traits
+        self.has_frames = "frames" in traits
+        self.has_utility = "utility" in traits
+        self.has_loops = "loops" in traits
+        self.has_cases = "cases" in traits
+        self.repeatable = "repeatable" in traits
+        self._flagged = "flags" in traits or not self.repeatable
+        self._caching = self._may_cache and self.repeatable
 
     def stage(self, view: View, goal: Term | None = None) -> Stage:
         """Where the encounter stands, with only the frames that could start with `goal`."""
@@ -182,9 +189,10 @@ class Reasoner:
         if self._call(f"change({self._module},[{changes}])"):
             self._outdate()
 
-    def observe(self, action: Step) -> None:
+    def observe(self, action: Step, trusted: bool) -> None:
         self._outdate()
-        self._call(f"observe({self._module},{action})")
+        trusted = trusted or self._partial_view
+        self._call(f"observe({self._module},{action},{str(trusted).lower()})")
 
     def reset_knowledge(self) -> None:
         self._outdate()
@@ -192,9 +200,19 @@ class Reasoner:
 
     def query(self, goal: str) -> list[dict[str, Term]]:
         self._flush(counters=True)
-        self._outdate()  # The goal may change anything.
         limits = self._limits
-        return self.program.query(goal, limits.substitutions, limits.inferences, limits.stack)
+        pure = self._bulk(f"pure({self._module},{string(goal)})")
+        try:
+            return self.program.query(goal, limits.substitutions, limits.inferences, limits.stack)
+        finally:
+            if not pure:
+                self._outdate()
+                self._prepare("reconsider")
+
+    def blames(self, error: InffraError, steps: Sequence[Step]) -> bool:
+        """Whether the peer that has taken `steps` may have caused `error`. See culprits.pl."""
+        cause = error.prolog_cause
+        return bool(cause and self._bulk(f"blame({cause},[{','.join(steps)}])"))
 
     def memory(self) -> list[str]:
         """The facts of a memory file that Prolog holds."""
@@ -219,6 +237,8 @@ class Reasoner:
 
     def _view(self, view: View) -> str:
         extras, prefix = view.extras, ""
+        if self._partial_view:
+            extras = f"partial_view,{extras}".rstrip(",")
         if self._reads_prefix:
             extras, prefix = f"prefix,{extras}".rstrip(","), ",".join(view.steps)
         parties = f"{atom(view.name)},{atom(view.peer)}"
@@ -237,7 +257,8 @@ class Reasoner:
             self._flush(counters=True)
         if self._size > _CACHE_SIZE:
             self._clear()
-        reply, size = sized_call("agent", goal, self._limits.inferences, self._limits.stack)
+        request = self.program.flagged(goal) if self._flagged else goal
+        reply, size = sized_call("agent", request, self._limits.inferences, self._limits.stack)
         self._size += len(goal) + size
         return reply
 

@@ -9,9 +9,10 @@ import numpy as np
 from pydantic import JsonValue
 
 from inffra.errors import FileError
-from inffra.files import PathLike, read_text, write_text
-from inffra.simulation.output import file_name, make_folder, write_json
-from inffra.simulation.snapshot import digest
+from inffra.files import digest, read_text
+from inffra.simulation.folder import Folder
+from inffra.simulation.inputs import changed
+from inffra.simulation.output import file_name, json_text
 from inffra.simulation.tasks import Record
 from inffra.validation import Strict
 
@@ -24,7 +25,9 @@ class Fingerprint(Strict):
     settings: Mapping[str, JsonValue]
     sweep: Mapping[str, Sequence[JsonValue]]
     files: Mapping[str, str]
-    """A digest of each file's contents."""
+    """A digest of each file in the scenario's folder."""
+    named: Mapping[str, str] = {}
+    """The same for the other files that its settings name, which depend on the arms."""
     inffra: str
 
     def conflict(self, saved: "Fingerprint") -> str | None:
@@ -43,8 +46,11 @@ class Fingerprint(Strict):
         for key, values in saved.sweep.items():
             if any(value not in self.sweep[key] for value in values):
                 return f"of a sweep over {key}={','.join(map(str, values))}"
-        for name, contents in saved.files.items():
-            if self.files.get(name, contents) != contents:
+        for name in {**saved.files, **self.files}:
+            if saved.files.get(name) != self.files.get(name):
+                return f"from before {name} {'changed' if name in saved.files else 'was added'}"
+        for name, contents in saved.named.items():
+            if self.named.get(name, contents) != contents:
                 return f"from before {name} changed"
         return None if saved.inffra == self.inffra else "from another version of inffra"
 
@@ -52,29 +58,25 @@ class Fingerprint(Strict):
 class Checkpoint:
     """The folder `runs` within an experiment's output."""
 
-    def __init__(self, out: PathLike, fingerprint: Fingerprint) -> None:
-        self._folder = make_folder(make_folder(out) / "runs")
+    def __init__(self, out: Folder, fingerprint: Fingerprint, scenario: Path) -> None:
+        self._out, self._folder, self._scenario = out, out.path / "runs", scenario
         identity = self._folder / "experiment.json"
         if identity.exists() and any(self._folder.glob("*/*.json")):
             try:
                 saved = Fingerprint.model_validate_json(read_text(identity))
             except ValueError:
                 raise FileError(f"{identity} is damaged. Choose another folder") from None
-            if conflict := fingerprint.conflict(saved):
-                raise FileError(
-                    f"{out} holds results {conflict}, which must not be mixed with these. "
-                    f"Choose another folder, or delete {self._folder}"
-                )
-            files = {**saved.files, **fingerprint.files}
-            fingerprint = fingerprint.model_copy(update={"files": files})
+            self._refuse(fingerprint.conflict(saved))
+            named = {**saved.named, **fingerprint.named}
+            fingerprint = fingerprint.model_copy(update={"named": named})
         elif any(self._folder.glob("*/*.json")):
             raise FileError(f"{self._folder} holds runs of unknown origin. Choose another folder")
-        write_json(identity, fingerprint.model_dump())
+        out.write(identity.relative_to(out.path), json_text(fingerprint.model_dump()))
+        self._unchanged: dict[str, str] = {}
 
     def save(self, label: str, number: int, record: Record) -> None:
-        path = self._path(label, number)
-        make_folder(path.parent)
-        write_text(path, json.dumps(asdict(record), default=np.ndarray.tolist))
+        name = self._path(label, number).relative_to(self._out.path)
+        self._out.write(name, json.dumps(asdict(record), default=np.ndarray.tolist))
 
     def load(self, label: str, number: int) -> Record | None:
         """The saved run, or None if it has not finished yet."""
@@ -85,9 +87,20 @@ class Checkpoint:
             saved = json.loads(read_text(path))
             saved["curves"] = {name: np.array(curve) for name, curve in saved["curves"].items()}
             saved["x"] = None if saved["x"] is None else np.array(saved["x"])
-            return Record(**saved)
+            record = Record(**saved)
         except (ValueError, KeyError, TypeError):
             raise FileError(f"{path} is damaged. Delete it, and that run is made again") from None
+        if name := changed(dict(record.inputs.items() - self._unchanged.items()), self._scenario):
+            self._refuse(f"from before {name} changed")
+        self._unchanged |= record.inputs
+        return record
+
+    def _refuse(self, conflict: str | None) -> None:
+        if conflict:
+            raise FileError(
+                f"{self._out.path} holds results {conflict}, which must not be mixed with these. "
+                f"Choose another folder, or delete {self._folder}"
+            )
 
     def _path(self, label: str, number: int) -> Path:
         # The digest keeps apart labels that are long, or that differ only in case.

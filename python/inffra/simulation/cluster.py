@@ -6,16 +6,18 @@ import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from inffra.blas import one_blas_thread
 from inffra.errors import InffraError, SettingError
+from inffra.files import digest
 from inffra.simulation.plan import Plan
-from inffra.simulation.snapshot import code_digest, digest, snapshot
+from inffra.simulation.snapshot import code_digest, snapshot
 from inffra.simulation.tasks import Record, Task, perform
-from inffra.simulation.workers import Pending, collect, one_blas_thread
+from inffra.simulation.workers import Pending, collect
 
 _CONNECT_SECONDS = 6
 
@@ -34,7 +36,7 @@ class Parcel:
 
 
 def run_on_cluster(plan: Plan, scheduler: Any) -> None:
-    """Make the plan's missing runs through a Dask client, or the address of a scheduler."""
+    """Make the plan's missing runs through a Dask client, a cluster or a scheduler's address."""
     parcel = _pack(plan)
     with _connected(scheduler) as client:
         threads = sum(client.nthreads().values())
@@ -59,9 +61,12 @@ def run_on_cluster(plan: Plan, scheduler: Any) -> None:
 
 @contextmanager
 def _connected(scheduler: Any) -> Iterator[Any]:
-    if not isinstance(scheduler, str):
+    if hasattr(scheduler, "get_executor"):
         yield scheduler
         return
+    scheduler = getattr(scheduler, "scheduler_address", scheduler)
+    if not isinstance(scheduler, str):
+        raise SettingError(f"scheduler = {scheduler!r}: give a Dask client, cluster or address")
     try:
         import distributed
     except ImportError:
@@ -117,12 +122,15 @@ def _perform(task: Task, parcel: Parcel) -> list[Record]:
     with _unpacking:
         if parcel.key not in _unpacked:
             _unpacked[parcel.key] = _unpack(parcel)
-            one_blas_thread()
     root = Path(_unpacked[parcel.key].name)
     try:
-        return perform(task, _mirrored(root, parcel.folder), lambda fraction: None)
+        with one_blas_thread(rescan=True):
+            records = perform(task, _mirrored(root, parcel.folder), lambda fraction: None)
     except InffraError as error:
         raise type(error)(str(error).replace(str(root), "")) from None
+    # The client compares the inputs with its own files.
+    inputs = {name.removeprefix(str(root)): mark for name, mark in records[0].inputs.items()}
+    return [replace(record, inputs=inputs) for record in records]
 
 
 def _unpack(parcel: Parcel) -> TemporaryDirectory[str]:

@@ -1,8 +1,9 @@
 """Run a scenario's arms, at one point or over a grid of settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import cpu_count
@@ -10,15 +11,15 @@ from pydantic_core import to_jsonable_python
 
 from inffra.errors import SettingError
 from inffra.files import PathLike
+from inffra.simulation.folder import Folder
 from inffra.simulation.plan import Options, Plan
-from inffra.simulation.results import Result, Sweep
+from inffra.simulation.results import Report, Result, Sweep
 from inffra.simulation.scenario import Scenario
 from inffra.simulation.tables import Table, spelled
 from inffra.simulation.workers import run_here, run_in_processes
 from inffra.validation import checked
 
-if TYPE_CHECKING:
-    from distributed import Client
+Reported = TypeVar("Reported", bound=Report)
 
 
 def run(scenario: PathLike, *, out: PathLike | None = None, **options: Any) -> Result:
@@ -30,16 +31,13 @@ def run(scenario: PathLike, *, out: PathLike | None = None, **options: Any) -> R
     - `runs`, `seed`: how many runs of each arm (by default the scenario says), from which seed.
     - `settings`: those of the world or the agents, by key. Any other keyword is a setting too.
     - `jobs`: how many processes to use; by default, one for each core.
-    - `scheduler`: instead, a Dask `Client` or the address of a Dask scheduler.
+    - `scheduler`: instead, a Dask `Client`, a cluster, or the address of a scheduler.
     - `out`: a folder that keeps each run as it ends, and then the tables and pictures. The same
       call carries on where an interrupted one stopped.
     - `transcripts`: how many runs of each arm keep their conversations; by default one.
     - `progress`: whether to show a progress bar on a terminal.
     """
-    (result,) = _carry_out(scenario, {}, out, **options).results()
-    if out is not None:
-        result.save(out)
-    return result
+    return _carry_out(scenario, {}, out, lambda plan: plan.results()[0], **options)
 
 
 def sweep(
@@ -53,12 +51,12 @@ def sweep(
     grid = {key: _distinct(key, values) for key, values in over.items()}
     if not grid:
         raise SettingError("a sweep needs a setting to vary, such as {'gamma': [0.8, 0.9]}")
-    plan = _carry_out(scenario, grid, out, **options)
-    shape = plan.options
-    swept = Sweep(plan.scenario, shape.seed, shape.runs, plan.resumed, grid, plan.results())
-    if out is not None:
-        swept.save(out)
-    return swept
+
+    def swept(plan: Plan) -> Sweep:
+        shape = plan.options
+        return Sweep(plan.scenario, shape.seed, shape.runs, plan.resumed, grid, plan.results())
+
+    return _carry_out(scenario, grid, out, swept, **options)
 
 
 def _distinct(key: str, values: Iterable[object]) -> list[Any]:
@@ -73,6 +71,7 @@ def _carry_out(
     name: PathLike,
     over: Mapping[str, list[Any]],
     out: PathLike | None,
+    report: Callable[[Plan], Reported],
     /,
     *,
     arms: Iterable[str] | None = None,
@@ -80,11 +79,11 @@ def _carry_out(
     seed: int = 0,
     settings: Table | None = None,
     jobs: int | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: object = None,
     transcripts: int = 1,
     progress: bool = True,
     **more_settings: object,
-) -> Plan:
+) -> Reported:
     scenario = Scenario.find(name)
     scenario.check_names()
     settings = {**(settings or {}), **more_settings}
@@ -99,14 +98,20 @@ def _carry_out(
         "jobs": cpu_count() if jobs is None else jobs,
     }
     plan = Plan(scenario, scenario.chosen_arms(arms), settings, over, checked(Options, numbers))
-    if out is not None:
-        plan.resume(out)
-    with plan.bar if progress else nullcontext():
-        _execute(plan, scheduler)
-    return plan
+    if out is not None and Path(out).resolve() == scenario.folder:
+        raise SettingError(f"{out} is the scenario itself. Keep results in {Path(out, 'out')}")
+    with nullcontext() if out is None else Folder(out) as folder:
+        if folder:
+            plan.resume(folder)
+        with plan.bar if progress else nullcontext():
+            _execute(plan, scheduler)
+        reported = report(plan)
+        if folder:
+            reported.write(folder)
+    return reported
 
 
-def _execute(plan: Plan, scheduler: "str | Client | None") -> None:
+def _execute(plan: Plan, scheduler: object) -> None:
     tasks = plan.tasks(plan.options.jobs)
     jobs = min(plan.options.jobs, len(tasks))
     if tasks and scheduler is not None:

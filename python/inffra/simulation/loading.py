@@ -1,6 +1,5 @@
 """Import a scenario's `world.py`, from any folder."""
 
-import hashlib
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -13,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from inffra.errors import FileError, InffraError
+from inffra.files import digest
+from inffra.simulation.inputs import changed, digests, watched
 from inffra.simulation.world import Outcome, Trial
 from inffra.validation import Strict
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from inffra.simulation.results import Result
+
+_inputs: dict[str, dict[str, str]] = {}
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class World:
     vectorised: bool
     draw: "Callable[[Result], Mapping[str, Figure]] | None"
     uses_agents: bool
+    inputs: Mapping[str, str]
+    """A digest of each file that was read as it was imported."""
 
 
 def has_dynamics(folder: Path) -> bool:
@@ -50,6 +55,7 @@ def load_world(folder: Path) -> World:
         vectorised=vectorised,
         draw=getattr(module, "draw", None),
         uses_agents=getattr(module, "USES_AGENTS", True),
+        inputs=_inputs.get(module.__name__, {}),
     )
 
 
@@ -66,16 +72,20 @@ def cause_of(error: BaseException, folder: Path) -> str:
 
 
 def _import(folder: Path) -> ModuleType:
-    # The package is named after its place and its code, so that two scenarios never meet and an
-    # edited one is imported anew.
-    digest = hashlib.sha256(bytes(folder))
-    for source in sorted(folder.glob("[!.]*.py")):
-        digest.update(source.read_bytes())
-    package = ModuleType(f"inffra_scenario_{digest.hexdigest()[:16]}")
+    # The package is named after its place and its code, so that two scenarios never meet. If any
+    # file that it has read is edited, it is imported anew.
+    code = b"".join(source.read_bytes() for source in sorted(folder.glob("[!.]*.py")))
+    name = f"inffra_scenario_{digest(bytes(folder) + code)}"
+    while changed(_inputs.get(f"{name}.world", {}), folder):
+        name += "_"
+    package = ModuleType(name)
     package.__path__ = [str(folder)]
-    sys.modules.setdefault(package.__name__, package)
+    sys.modules.setdefault(name, package)
     invalidate_caches()
     try:
-        return import_module(f"{package.__name__}.world")
+        with watched() as paths:
+            module = import_module(f"{name}.world")
     except Exception as error:
         raise FileError(cause_of(error, folder)) from error
+    _inputs.setdefault(module.__name__, {}).update(digests(paths, folder))
+    return module

@@ -1,4 +1,4 @@
-"""Write an experiment's tables and pictures."""
+"""An experiment's tables and pictures, as the contents of files."""
 
 import csv
 import io
@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from inffra.errors import FileError
-from inffra.files import PathLike, write_text
+from inffra.files import PathLike
 from inffra.simulation.statistics import Estimate
+from inffra.text import one_line
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,14 +29,14 @@ class Summary(str):
 def summary_table(title: str, arms: Mapping[str, Mapping[str, Estimate]], runs: int) -> Summary:
     """A row for each arm and a column for each metric, in as many blocks as the width needs."""
     width = shutil.get_terminal_size(fallback=(100, 24)).columns
-    labels = _padded(["arm", *arms], "<")
+    labels = _padded(["arm", *map(one_line, arms)], "<")
     blocks = [labels]
     for name in dict.fromkeys(name for metrics in arms.values() for name in metrics):
         estimates = [metrics.get(name) for metrics in arms.values()]
         largest = max(abs(estimate.mean) for estimate in estimates if estimate)
         style = ".1e" if 0 < largest < 1e-4 else "z.3f" if largest < 1000 else "z.0f"
         cells = [_cell(estimate, style, runs) for estimate in estimates]
-        column = _padded([name, *cells], ">")
+        column = _padded([one_line(name), *cells], ">")
         if blocks[-1] is not labels and len(blocks[-1][0]) + 3 + len(column[0]) > width:
             blocks.append(labels)
         blocks[-1] = [f"{left}   {right}" for left, right in zip(blocks[-1], column, strict=True)]
@@ -48,37 +49,27 @@ def file_name(text: str) -> str:
     return "%2E" + name[1:] if name.startswith(".") else name
 
 
-def make_folder(folder: PathLike) -> Path:
-    """Make `folder` if it is not there."""
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"{folder}: cannot make this folder: {error.strerror}") from None
-    return Path(folder)
+def json_text(document: object) -> str:
+    """A document that people may read."""
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def write_json(path: Path, document: object) -> None:
-    """Write a document that people may read."""
-    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
-
-
-def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    """Write rows under a header."""
+def csv_text(columns: Sequence[str], rows: Iterable[Row]) -> str:
+    """Rows under a header."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows([_inert(row[column]) for column in columns] for row in rows)
-    write_text(path, text.getvalue())
+    return text.getvalue()
 
 
-def write_picture(path: PathLike, figure: "Figure") -> None:
-    """Write a picture in the format that the name ends with."""
-    if Path(path).suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-        raise FileError(f"{path}: end the name with a picture format, such as .png or .svg")
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise FileError(f"{path}: cannot write: {error.strerror}") from None
+def picture(name: PathLike, figure: "Figure") -> bytes:
+    """The figure, in the format that `name` ends with."""
+    kind, contents = Path(name).suffix[1:].lower(), io.BytesIO()
+    if kind not in figure.canvas.get_supported_filetypes():
+        raise FileError(f"{name}: end the name with a picture format, such as .png or .svg")
+    figure.savefig(contents, format=kind)
+    return contents.getvalue()
 
 
 def _inert(cell: object) -> object:

@@ -139,10 +139,9 @@ def _meet(agents: Mapping[str, Agent], opener: str, responder: str, goal: str | 
 
 def _memories(agents: Mapping[str, Agent]) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch, "memory.pl")
         memories = {}
-        for name, each in agents.items():
-            each.save(file)
+        for number, (name, each) in enumerate(agents.items()):
+            each.save(file := Path(scratch, f"{number}.pl"))
             memories[f"{name}.memory.pl"] = read_text(file)
     return memories
 

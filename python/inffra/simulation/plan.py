@@ -12,15 +12,16 @@ from pydantic_core import to_jsonable_python
 from rich import progress
 from rich.console import Console
 
-from inffra.errors import SettingError
-from inffra.files import PathLike
+from inffra.files import digest
 from inffra.simulation.checkpoint import Checkpoint, Fingerprint
-from inffra.simulation.results import Result
+from inffra.simulation.folder import Folder
+from inffra.simulation.results import TABLES, Result
 from inffra.simulation.scenario import Scenario
-from inffra.simulation.snapshot import code_digest, digest, snapshot
+from inffra.simulation.snapshot import code_digest, snapshot
 from inffra.simulation.tables import Table, label
 from inffra.simulation.tasks import Record, Task
 from inffra.simulation.world import UserFile
+from inffra.text import one_line
 from inffra.validation import Strict
 
 _LARGEST_BATCH = 200  # bounds a vectorised world's memory, and what an interruption undoes
@@ -59,13 +60,12 @@ class Plan:
         self.resumed = 0
         self.bar = _progress_bar()
         total = len(self.setups) * options.runs
-        self._row = self.bar.add_task(scenario.name, total=total, finished_runs=0)
+        self._row = self.bar.add_task(one_line(scenario.name), total=total, finished_runs=0)
 
-    def resume(self, out: PathLike) -> None:
+    def resume(self, out: Folder) -> None:
         """Keep runs in `out` from now on, and take up those that it already holds."""
-        if Path(out).resolve() == self.scenario.folder:
-            raise SettingError(f"{out} is the scenario itself. Keep results in {Path(out, 'out')}")
-        self._checkpoint = Checkpoint(out, self._fingerprint())
+        out.check(TABLES)
+        self._checkpoint = Checkpoint(out, self._fingerprint(), self.scenario.folder)
         for name, number in product(self.setups, range(self.options.runs)):
             record = self._checkpoint.load(name, number)
             if record and (record.files is not None or number >= self.options.transcripts):
@@ -115,17 +115,19 @@ class Plan:
         return results
 
     def _fingerprint(self) -> Fingerprint:
-        files = snapshot(self.scenario, self.setups.values())
+        inside = snapshot(self.scenario, ())
+        named = snapshot(self.scenario, self.setups.values())
         for setup in self.setups.values():
             for value in setup.world.values():
                 if isinstance(value, UserFile):
-                    files[value.path] = value.text.encode()
+                    named[value.path] = value.text.encode()
         return Fingerprint(
             scenario=str(Path(self.scenario.name, self.scenario.file.name)),
             seed=self.options.seed,
             settings=to_jsonable_python(self._settings, fallback=repr),
             sweep=self._over,
-            files={name: digest(contents) for name, contents in files.items()},
+            files={name: digest(contents) for name, contents in inside.items()},
+            named={name: digest(named[name]) for name in named if name not in inside},
             inffra=code_digest(),
         )
 

@@ -10,8 +10,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from inffra.errors import InffraError, SettingError
-from inffra.files import PathLike, write_text
+from inffra.files import PathLike, write_bytes
 from inffra.simulation import output
+from inffra.simulation.folder import Folder
 from inffra.simulation.loading import cause_of
 from inffra.simulation.output import Row, Summary
 from inffra.simulation.scenario import Scenario, Setup, agent_settings
@@ -23,6 +24,8 @@ from inffra.validation import unknown
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+TABLES = "summary.json", "settings.json", "summary.csv", "runs.csv", "curves.csv"
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,27 +89,40 @@ class Report(ABC):
         """The main picture, also written to `path` if that is given."""
         figure = next(iter(self.figures().values()))
         if path is not None:
-            output.write_picture(path, figure)
+            write_bytes(path, output.picture(path, figure))
         return figure
 
     def save(self, folder: PathLike) -> Path:
         """Write the tables, settings, transcripts and pictures into `folder`."""
-        out = output.make_folder(folder)
-        cells = list(self._cells())
-        output.write_json(out / "summary.json", self.to_json())
-        settings = {label(arm, result.point): result.described(arm) for result, arm in cells}
-        output.write_json(out / "settings.json", settings)
-        keys, ends = [*cells[0][0].point, "arm"], ["mean", "low", "high"]
-        output.write_csv(out / "summary.csv", [*keys, "metric", *ends], self.rows())
-        runs = (row for result, arm in cells for row in result._run_rows(arm))
-        output.write_csv(out / "runs.csv", [*keys, "run", "metric", "value"], runs)
-        curves = (row for result, arm in cells for row in result._curve_rows(arm))
-        output.write_csv(out / "curves.csv", [*keys, "curve", "x", *ends], curves)
-        for result, arm in cells:
-            result._save_files(arm, out / "transcripts")
+        with Folder(folder) as out:
+            self.write(out)
+        return out.path
+
+    def write(self, out: Folder) -> None:
+        """As `save`. The tables are kept even if the pictures then fail."""
+        files = dict(zip(TABLES, self._tables(), strict=True))
+        for result, arm in self._cells():
+            files.update(result._transcripts(arm))
+        out.check(files)
+        for name, text in files.items():
+            out.write(name, text)
         for name, figure in self.figures().items():
-            output.write_picture(out / f"{output.file_name(name)}.png", figure)
-        return out
+            file = f"{output.file_name(name)}.png"
+            out.write(file, output.picture(file, figure))
+
+    def _tables(self) -> list[str]:
+        cells = list(self._cells())
+        settings = {label(arm, result.point): result.described(arm) for result, arm in cells}
+        keys, ends = [*cells[0][0].point, "arm"], ["mean", "low", "high"]
+        runs = (row for result, arm in cells for row in result._run_rows(arm))
+        curves = (row for result, arm in cells for row in result._curve_rows(arm))
+        return [
+            output.json_text(self.to_json()),
+            output.json_text(settings),
+            output.csv_text([*keys, "metric", *ends], self.rows()),
+            output.csv_text([*keys, "run", "metric", "value"], runs),
+            output.csv_text([*keys, "curve", "x", *ends], curves),
+        ]
 
 
 @dataclass(frozen=True, repr=False)
@@ -203,11 +219,11 @@ class Result(Report):
             for x, mean, low, high in np.stack([band.x, band.mean, band.low, band.high]).T.tolist():
                 yield {**head, "x": x, "mean": mean, "low": low, "high": high}
 
-    def _save_files(self, arm: str, transcripts: Path) -> None:
+    def _transcripts(self, arm: str) -> Iterator[tuple[str, str]]:
+        folder = f"transcripts/{output.file_name(label(arm, self.point))}"
         for number, record in enumerate(self.records[arm]):
-            folder = transcripts / output.file_name(label(arm, self.point)) / str(number)
             for name, text in (record.files or {}).items():
-                write_text(output.make_folder(folder) / output.file_name(name), text)
+                yield f"{folder}/{number}/{output.file_name(name)}", text
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,5 @@
 """The files that decide an experiment's results: to send to workers, and to notice changes."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -8,11 +7,12 @@ from pathlib import Path
 
 import inffra
 from inffra.errors import FileError
-from inffra.files import PROLOG, SCENARIOS, read_text
+from inffra.files import PROLOG, SCENARIOS, digest, read_text
+from inffra.simulation.folder import LEDGER
 from inffra.simulation.scenario import Scenario, Setup
 
 # A folder that holds one of these is inffra's own output, or a virtual environment.
-_MARKS = ("runs/experiment.json", "summary.json", "pyvenv.cfg")
+_MARKS = (LEDGER, "runs/experiment.json", "pyvenv.cfg")
 _NEVER_INPUT = (".md", ".png", ".svg", ".pdf", ".log", ".out", ".pyc", "~")
 
 
@@ -24,11 +24,6 @@ def snapshot(scenario: Scenario, setups: Iterable[Setup]) -> dict[str, bytes]:
         return {name: (scenario.folder / name).read_bytes() for name in sorted(names)}
     except OSError as error:
         raise FileError(f"{error.filename}: {error.strerror}") from None
-
-
-def digest(contents: bytes) -> str:
-    """A short name for the contents."""
-    return hashlib.sha256(contents).hexdigest()[:16]
 
 
 @cache

@@ -10,6 +10,7 @@ import numpy as np
 
 from inffra.errors import InffraError
 from inffra.files import read_text
+from inffra.simulation.inputs import digests, watched
 from inffra.simulation.loading import cause_of, load_world
 from inffra.simulation.scenario import Setup
 from inffra.simulation.statistics import Vector
@@ -45,6 +46,8 @@ class Record:
     x_label: str
     files: Mapping[str, str] | None
     """None where they were not asked for."""
+    inputs: Mapping[str, str]
+    """A digest of each file that the run has read."""
 
 
 def perform(task: Task, folder: Path, progress: Callable[[float], None]) -> list[Record]:
@@ -66,17 +69,20 @@ def perform(task: Task, folder: Path, progress: Callable[[float], None]) -> list
             )
             for number in task.numbers
         ]
-        outcomes = world.run_batch(trials)
+        with watched(in_prolog=world.uses_agents) as paths:
+            outcomes = world.run_batch(trials)
+        inputs = {**world.inputs, **digests(paths, folder)}
         if len(outcomes) != len(trials) or not all(isinstance(o, Outcome) for o in outcomes):
             raise InffraError(f"{folder / 'world.py'}: return one Outcome for each trial")
-        return [_record(o, trial.transcripts) for trial, o in zip(trials, outcomes, strict=True)]
+        pairs = zip(trials, outcomes, strict=True)
+        return [_record(outcome, trial.transcripts, inputs) for trial, outcome in pairs]
     except (Exception, SystemExit) as error:
         ours = type(error).__module__ == InffraError.__module__
         kind = type(error) if ours else InffraError
         raise kind(f"{task}: {cause_of(error, folder)}") from error
 
 
-def _record(outcome: Outcome, with_files: bool) -> Record:
+def _record(outcome: Outcome, with_files: bool, inputs: Mapping[str, str]) -> Record:
     metrics = {name: float(value) for name, value in outcome.metrics.items()}
     for name, value in metrics.items():
         if math.isinf(value):
@@ -86,7 +92,8 @@ def _record(outcome: Outcome, with_files: bool) -> Record:
     for name, curve in curves.items():
         if curve.ndim != 1 or (x is not None and x.shape != curve.shape):
             raise InffraError(f"the curve {name!r} must be one number for each x")
-    return Record(metrics, curves, x, outcome.x_label, _files(outcome) if with_files else None)
+    files = _files(outcome) if with_files else None
+    return Record(metrics, curves, x, outcome.x_label, files, inputs)
 
 
 def _files(outcome: Outcome) -> dict[str, str]:

@@ -15,8 +15,8 @@ from typing import Protocol
 
 import numpy as np
 from joblib.externals import loky
-from threadpoolctl import threadpool_limits
 
+from inffra.blas import one_blas_thread
 from inffra.errors import InffraError
 from inffra.simulation.tasks import Record, Task, perform
 
@@ -39,7 +39,7 @@ def run_here(tasks: Sequence[Task], folder: Path, ledger: Ledger) -> None:
     def advance(task: Task, fraction: float) -> None:
         ledger.advance(fraction * len(task.numbers))
 
-    with one_blas_thread():
+    with one_blas_thread(rescan=True):
         for task in tasks:
             records = perform(task, folder, partial(advance, task))
             try:
@@ -86,11 +86,6 @@ def collect(pending: Pending, ledger: Ledger, under_way: Callable[[], float]) ->
         _keep_finished(pending, ledger)
 
 
-def one_blas_thread() -> threadpool_limits:
-    """Linear algebra rounds differently on more threads, and a run must be the same anywhere."""
-    return threadpool_limits(1)
-
-
 def _keep_finished(pending: Mapping[Future[list[Record]], Task], ledger: Ledger) -> None:
     for future, task in pending.items():
         if future.done() and not future.cancelled() and future.exception() is None:
@@ -110,7 +105,6 @@ def _shielded() -> Iterator[None]:
 
 def _start_worker(parent: int) -> None:
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    one_blas_thread()
 
 
 def _end_with(parent: int) -> None:
@@ -126,4 +120,5 @@ def _perform(task: Task, folder: Path, board: str, cell: int) -> list[Record]:
         done[cell] = fraction * len(task.numbers)
 
     advance(0)
-    return perform(task, folder, advance)
+    with one_blas_thread(rescan=True):
+        return perform(task, folder, advance)

@@ -1,15 +1,13 @@
 :- module(inffra_goals,
           [ goal_error/3,               % +Module, @Goal, -Fault
             called/3,                   % +Module, @Goal, -Called
-            calls_part_of/3,            % +Module, @Goal, @Data
             defined/2,                  % +Module, +Goal
             resembles/2                 % +Typed, +Name
           ]).
-:- use_module(library(lists)).
-:- use_module(library(occurs), [contains_var/2]).
+:- use_module('../../language/calls').
 :- use_module('../../language/declarations').
 
-/** <module> What a goal calls, found without running it
+/** <module> Goals that call what is not there
 */
 
 %!  goal_error(+Module, @Goal, -Fault) is nondet.
@@ -37,51 +35,9 @@ goal_error(Module, Goal, Fault) :-
 %   still a variable, or that names another module, is not ours to judge.
 
 called(Module, Goal, Called) :-
-    nonvar(Goal),
-    Goal \= _:_,
-    (   Called = Goal
-    ;   compound(Goal),
-        predicate_property(Module:Goal, meta_predicate(Modes)),
-        arg(Index, Modes, Mode),
-        arg(Index, Goal, Argument),
-        argument_goal(Mode, Argument, Inner),
-        called(Module, Inner, Called)
-    ).
-
-argument_goal(0, Goal, Goal).
-argument_goal(^, Term, Goal) :-
-    (   nonvar(Term),
-        Term = _^Inner
-    ->  argument_goal(^, Inner, Goal)
-    ;   Goal = Term
-    ).
-argument_goal(Extra, Closure, Goal) :-
-    integer(Extra),
-    Extra > 0,
-    callable(Closure),
-    Closure \= _:_,
-    Closure =.. Parts,
-    length(More, Extra),
-    append(Parts, More, All),
-    Goal =.. All.
-
-%!  calls_part_of(+Module, @Goal, @Data) is semidet.
-%
-%   Goal would call whatever a variable of Data is bound to.  Rules are not looked into.
-
-calls_part_of(Module, Goal, Data) :-
-    (   var(Goal)
-    ->  contains_var(Goal, Data)
-    ;   ( Goal = _:Inner ; Goal = _^Inner )
-    ->  calls_part_of(Module, Inner, Data)
-    ;   compound(Goal),
-        predicate_property(Module:Goal, meta_predicate(Modes)),
-        arg(Index, Modes, Mode),
-        ( integer(Mode) ; Mode == (^) ),
-        arg(Index, Goal, Argument),
-        calls_part_of(Module, Argument, Data)
-    ->  true
-    ).
+    subgoal(Module, Goal, Module:Called0),
+    nonvar(Called0),
+    Called = Called0.
 
 %!  defined(+Module, +Goal) is semidet.
 

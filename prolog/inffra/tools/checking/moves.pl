@@ -1,8 +1,10 @@
 :- module(inffra_move_warnings,
           [ move_warning/3              % +Module, -Source, -Fault
           ]).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
+:- use_module('../../language/calls').
 :- use_module('../../language/frames').
 :- use_module('../graph').
 :- use_module('../../language/steps').
@@ -21,7 +23,7 @@ graph.  No goal is run: the answers hold whatever an agent knows.
 move_warning(Module, Source, Fault) :-
     conversation_graph(Module, Graph),
     graph_tree(Graph, _, tree(_, Entry, _, Top)),
-    branch_among(Top, Branch, Siblings),
+    branch_among(Top, Top, Branch, Siblings),
     Branch = step(Step, _, [way(at(_, Done, _), _, Source)|_], _),
     (   Entry-Done == opens-0
     ->  Opens = true
@@ -32,16 +34,26 @@ move_warning(Module, Source, Fault) :-
     ;   step_parties(Step, [Sender, Receiver]),
         Sender \== Receiver,
         ( Opens == true -> true ; proposes(Module, Branch) ),
-        cannot_refuse(Graph, Receiver, Branch),
+        include(is_alike(Step), Siblings, Alike),
+        cannot_refuse(Graph, Alike),
         Fault = no_refusal(Sender, Receiver, Step)
     ).
 
-branch_among(Branches, Branch, Siblings) :-
+%   Siblings are the branches that could follow the same conversation as Branch.  One frame's pattern
+%   may be more general than another's, so they need not have the same parent.
+
+branch_among(Branches, Cousins, Branch, Siblings) :-
     member(Child, Branches),
-    (   Branch-Siblings = Child-Branches
-    ;   Child = step(_, _, _, Below),
-        branch_among(Below, Branch, Siblings)
+    (   Branch-Siblings = Child-Cousins
+    ;   Child = step(Step, _, _, Below),
+        include(is_alike(Step), Cousins, Alike),
+        maplist(arg(4), Alike, Broods),
+        append(Broods, Later),
+        branch_among(Below, Later, Branch, Siblings)
     ).
+
+is_alike(Step, step(Other, _, _, _)) :-
+    \+ Other \= Step.
 
 %   chosen(+Branch, -Variable): the step's sender has to choose a value for Variable.
 
@@ -58,8 +70,8 @@ never_ground(Module, Branch, Siblings, Variable) :-
     Branch = step(Step, _, [Way|_], _),
     once(unbound(Module, Branch, Way, Variable)),
     \+ ( member(Sibling, Siblings),
-         Sibling = step(Other, _, Ways, _),
-         \+ Other \= Step,
+         is_alike(Step, Sibling),
+         Sibling = step(_, _, Ways, _),
          member(Another, Ways),
          \+ unbound(Module, Sibling, Another, _)
        ).
@@ -80,7 +92,7 @@ binds(private(Checker, Goals), _, Sender, Variable) :-
     Checker == Sender,
     goals_bind(Goals, Variable).
 binds(do(Agent, Action), Module, _, Variable) :-
-    clause(Module:action(Agent, Action, Preconditions, _), Body),
+    rule_body(Module, action(Agent, Action, Preconditions, _), Body),
     term_variables(Variable, Open),
     forall(member(Part, Open), ( Part == Agent ; goals_bind([Body|Preconditions], Part) )).
 
@@ -119,17 +131,19 @@ after_step(Module, way(at(Frame, Done, Variables), _, _), Items) :-
     Next is Done + 1,
     frame_postfix(Module, at(Frame, Next, Variables), Items).
 
-%   Receiver has to answer, and no answer is a refusal: one that says so by its name, or one of
+%   The receiver of the Alike steps has to answer, and no answer is a refusal: one that says so by its name, or one of
 %   several that adds nothing new and need not lead to an action.
 
-cannot_refuse(Graph, Receiver, step(_, _, _, Branches)) :-
-    \+ memberchk(leaf(end, _), Branches),
-    Answer = answer(Graph, Receiver, Branches),
+cannot_refuse(Graph, Alike) :-
+    \+ ( member(step(_, _, _, Branches), Alike), memberchk(leaf(end, _), Branches) ),
+    Answer = answer(Graph, Alike),
     \+ \+ call(Answer, _),
     \+ ( call(Answer, step(Step, _, _, _)), says_no(Step) ),
     \+ ( call_nth(call(Answer, _), 2), call(Answer, Branch), commits_to_nothing(Branch) ).
 
-answer(Graph, Receiver, Branches, Answer) :-
+answer(Graph, Alike, Answer) :-
+    member(step(Asked, _, _, Branches), Alike),
+    step_receiver(Asked, Receiver),
     (   member(Answer, Branches),
         Party = Receiver
     ;   member(leaf(then(Reached), _), Branches),

@@ -7,6 +7,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../../language/calls').
 :- use_module('../../language/frames').
 :- use_module('../../language/loading').
 :- use_module('../../io/messages').
@@ -52,7 +53,7 @@ frame_written(Module, Clause, Names, Place) :-
 %   The clause at Place has Head, or yields it.
 
 written_clause(Module, Head, Body, Place) :-
-    clause(Module:Head, Body, Reference),
+    rule_body(Module, Head, Body, Reference),
     (   clause_property(Reference, file(Identity)),
         clause_property(Reference, line_count(Line))
     ->  source_path(Identity, Path),

@@ -3,6 +3,7 @@
             shape_path/2,               % +Shape, -Path
             path_part/3,                % +Path, +Term, -Part
             term_part/2,                % +Term, -Part
+            is_opaque/1,                % @Term
             grouped/2,                  % +Pairs, -Groups
             tally/2,                    % +Items, -Counts
             surprise/4                  % +Hits, +Among, +Total, -Nats
@@ -59,6 +60,14 @@ term_part(Term, Part) :-
         arg(_, Term, Argument)
     ),
     term_part(Argument, Part).
+
+%!  is_opaque(@Term) is semidet.
+%
+%   A frame cannot take Term apart: it is a dict, or would be read as a dict's field.
+
+is_opaque(Term) :-
+    compound(Term),
+    ( is_dict(Term) -> true ; compound_name_arity(Term, Name, 2), Name == '.' ).
 
 %!  grouped(+Pairs, -Groups) is det.
 %

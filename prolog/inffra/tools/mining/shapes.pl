@@ -70,6 +70,8 @@ by_label(Items, Groups) :-
 label(item(Term, _, context(Sender-Receiver, _, _)), Label) :-
     (   memberchk(Term, [Sender, Receiver])
     ->  Label = party
+    ;   is_opaque(Term)
+    ->  Label = party                   % Like a party, it is never a keyword.
     ;   is_list(Term)
     ->  length(Term, Length),
         Label = list(Length)

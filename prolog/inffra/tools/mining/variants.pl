@@ -174,6 +174,7 @@ columns(Terms, Name, Columns) :-
 
 has_functor(Name, Arity, Term) :-
     compound(Term),
+    \+ is_opaque(Term),
     compound_name_arity(Term, Name, Arity).
 
 column(Terms, N, Column) :-

@@ -4,13 +4,14 @@ Both are written directly: a page may hold thousands of labels, and matplotlib's
 take seconds over them.
 """
 
+import io
 from collections.abc import Iterable
 from html import escape
 from math import ceil
 from pathlib import Path
 
 from inffra.errors import FileError
-from inffra.files import PathLike
+from inffra.files import PathLike, write_bytes
 from inffra.protocol.drawing.layout import Page, Point
 
 _FONTS = "'DejaVu Sans Mono',Menlo,'Liberation Mono',monospace"
@@ -80,7 +81,6 @@ def save_png(page: Page, path: PathLike) -> None:
     fonts = {size: ImageFont.truetype(face, size * scale) for size in sizes}
     for text in page.texts:
         pen.text(scaled((text.x, text.y))[0], text.text, text.colour, fonts[text.size], "ms")
-    try:
-        image.save(path, "PNG")
-    except OSError as error:
-        raise FileError(f"{path}: cannot write: {error.strerror}") from None
+    picture = io.BytesIO()
+    image.save(picture, "PNG")
+    write_bytes(path, picture.getvalue())
