@@ -6,7 +6,7 @@ import pytest
 
 import inffra
 from benchmarks.mining import DATA, PROTOCOLS, rejected, sample, score, score_negotiations, spoil
-from inffra.errors import FileError
+from inffra.errors import FileError, LimitError
 from inffra.protocol import covering
 from inffra.protocol.logs import write_log
 
@@ -105,3 +105,64 @@ def test_agents_converse_by_a_mined_file(mine, tmp_path):
     encounters = [inffra.converse(ann, bob).steps for _ in range(10)]
     assert ["offer(ann,bob,7)", "accept(bob,ann,7)"] in [list(steps) for steps in encounters]
     assert ann.open("bob", goal="9") == ["offer(ann,bob,9)"]
+
+
+def test_no_frame_is_written_that_nothing_uses(mine, tmp_path):
+    start, get = ["hello(a,b)", "login(b,a)"], ["get(b,a)", "ok(a,b)"]
+    end = ["quit(b,a)", "bye(a,b)"]
+    short = [*start, "ok(a,b)", *end]
+    assert all(mine([start, [*start, "ok(a,b)", *get, *get, *end], short]).frames.values())
+    assert rejected(tmp_path / "mined.pl", [[*short, "ok(a,b)", *end]], tmp_path)
+
+
+def test_a_repeated_log_gives_the_frames_of_one_copy(mine, favours):
+    log = list(inffra.read_log(favours.with_name("haggling.csv")).values())
+    once = mine(log).frames
+    assert mine(log * 100).frames == {name: 100 * count for name, count in once.items()}
+    assert len(mine(log * 30 + log[:7]).frames) == len(once)
+
+
+def chatter(rng, count):
+    """Each act has its likely and its unlikely replies, so most conversations have a rare one."""
+    acts = [f"act{n}" for n in range(10)]
+    odds = {act: [rng.random() ** 3 for _ in acts] for act in acts}
+    for _ in range(count):
+        said = acts[:1]
+        for _ in range(rng.randint(4, 12)):
+            said += rng.choices(acts, odds[said[-1]])
+        yield [f"{act}({'b,a' if n % 2 else 'a,b'})" for n, act in enumerate(said)]
+
+
+def test_a_threshold_keeps_the_common_transitions(mine):
+    mined = mine(list(chatter(random.Random(0), 180)), min_count=5)
+    assert len(mined.frames) > 30
+    assert min(mined.frames.values()) >= 5
+
+
+def test_frames_that_fit_only_their_own_examples_are_an_error(mine, monkeypatch):
+    monkeypatch.setattr(covering, "_INFERENCES", 300_000)
+    with pytest.raises(LimitError, match="too varied to mine"):
+        mine([[f"a{n}(a,b)", f"b{n}(b,a)", f"c{n % 7}(a,b)"] for n in range(300)])
+
+
+def test_a_good_result_says_how_good(mine):
+    mined = mine(sales(100))
+    assert mined.quality.held_out == (20, 20)
+    assert mined.quality.spoiled["a repeated value changed"] == (0, 100)
+    assert mined.quality.doubts == []
+
+
+def test_a_result_that_will_not_fit_new_conversations_says_so(mine):
+    mined = mine([[f"ask{n}(a,b)", f"tell{n}(b,a)"] for n in range(30)])
+    assert mined.quality.held_out == (0, 6)
+    assert "poor result: many new conversations will not fit" in mined.summary()
+
+
+def test_a_result_that_misses_a_repeated_value_says_so(mine):
+    def calls(rng):
+        ids = rng.sample(range(10_000), 3)
+        return [*(f"call(c,s,{n})" for n in ids), *(f"result(s,c,{n})" for n in rng.sample(ids, 3))]
+
+    rng = random.Random(0)
+    log = [calls(rng) + (calls(rng) if n % 2 else []) for n in range(100)]
+    assert "poor result: the frames miss that some values must repeat" in mine(log).summary()

@@ -1,9 +1,10 @@
-:- module(inffra_bridge_mining, [frames/3, variants/3, uses/3]).
+:- module(inffra_bridge_mining, [frames/3, variants/3, uses/3, spoiled/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../reasoning/conformance').
 :- use_module('../reasoning/matching').
 :- use_module('../tools/mining').
+:- use_module('../tools/mining/spoiling', [spoiled/3 as spoiled_copy]).
 
 /** <module> Mining frames, and counting their use in a whole log
 */
@@ -49,3 +50,17 @@ verdict_reply(violation(_, _), _, Steps, Reply) :-
     ->  Reply = "strays"
     ;   Reply = "unfit"
     ).
+
+%!  spoiled(+Module, +Conversations:list(list), -Rows:list) is det.
+%
+%   Rows has `[Kind, Conforms]` for each spoiled copy of a conversation, where Conforms is 1 or 0.
+
+spoiled(Module, Conversations, Rows) :-
+    prefix_position(Module, [], Opening),
+    findall([Name, Conforms],
+            ( spoiled_copy(Conversations, Kind, Copy),
+              atom_string(Kind, Name),
+              verdict(Module, Opening, Copy, Verdict),
+              ( Verdict = conforms(_) -> Conforms = 1 ; Conforms = 0 )
+            ),
+            Rows).

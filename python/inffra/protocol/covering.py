@@ -7,9 +7,10 @@ each frame's use, and the conversations that stray get detours.
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from inffra.errors import LimitError
@@ -21,6 +22,7 @@ LIBRARY = ":- use_module(library(inffra)).\n"
 RARE_SHARE = 0.01
 MAX_DETOURS = 100
 _SAMPLE_STEPS = 15_000
+_EVIDENCE = 50  # Thinning leaves at least so many conversations.
 _INFERENCES = 200_000_000  # a sample with no protocol in it must not run on and on
 _STACK = 512 * 2**20
 
@@ -41,6 +43,7 @@ class Cover:
     uses: dict[str, tuple[str, ...]] = field(default_factory=dict)  # frames, by conversation
     strays: list[str] = field(default_factory=list)
     unfit: list[str] = field(default_factory=list)  # no frames at all could fit these
+    examples: Sequence[str] = ()  # those that the core was generalised from
 
     @property
     def frames(self) -> list[Frame]:
@@ -66,14 +69,42 @@ class Cover:
         """Add frames until no conversation strays, or there are MAX_DETOURS of them."""
         while self.strays and len(self.detours) < MAX_DETOURS:
             program = self._program()
-            _, text = _sample(conversations, self.strays, _SAMPLE_STEPS)
+            _, text = sample(conversations, self.strays, _SAMPLE_STEPS)
             rows = _ask(f"variants({program.module},{text})")
             self.detours += [Frame(*row) for row in rows[: MAX_DETOURS - len(self.detours)]]
             self.match(conversations, self.strays)
             if not rows:
                 break
-        counts = self.counts()
-        self.detours = [frame for frame in self.detours if counts[frame.name]]
+
+    def keeping(self, names: Container[str]) -> "Cover":
+        """Only those frames, with no conversation matched yet."""
+        core, detours = (
+            [f for f in frames if f.name in names] for frames in (self.core, self.detours)
+        )
+        return Cover(core, detours, examples=self.examples)
+
+    def without_unused(self, conversations: Conversations) -> "Cover":
+        """Merging states may make frames that nothing in the log goes through."""
+        kept = set(self.counts())
+        if len(kept) == len(self.frames):
+            return self
+        # Where several frames fit a conversation that was stopped, none of them has counted it.
+        stopped = [name for name in self.uses if conversations[name][-1].startswith("stop(")]
+        uses = dict(self.uses)
+        for added in [[], *([frame.name] for frame in self.frames if frame.name not in kept)]:
+            if not stopped:
+                break
+            trial = self.keeping({*kept, *added})
+            trial.match(conversations, stopped)
+            kept.update(added if trial.uses else [])
+            uses, stopped = uses | trial.uses, trial.strays
+        return replace(self.keeping(kept), uses=uses, strays=self.strays, unfit=self.unfit)
+
+    def spoiled(self, conversations: Conversations) -> list[tuple[str, int]]:
+        """For copies of its conversations with one thing wrong: what, and whether it conforms."""
+        program = self._program()
+        _, text = sample(conversations, list(self.uses), _SAMPLE_STEPS // 3)
+        return list(map(tuple, _ask(f"spoiled({program.module},{text})")))
 
     def _program(self) -> Program:
         with tempfile.TemporaryDirectory() as folder:
@@ -85,30 +116,41 @@ class Cover:
 
 def cover(conversations: Conversations, names: Sequence[str], min_count: int) -> Cover:
     """Frames for the named conversations, whose core has no variant rarer than `min_count`."""
+    thinned, share = _thinned(conversations, names), min_count / max(1, len(names))
     try:
-        core = _core(conversations, names, min_count, _SAMPLE_STEPS)
+        core = _core(conversations, thinned, share, _SAMPLE_STEPS)
     except LimitError:  # Content with many parts takes more work a step.
-        core = _core(conversations, names, min_count, _SAMPLE_STEPS // 8)
+        core = _core(conversations, thinned, share, _SAMPLE_STEPS // 8)
     return _completed(core, conversations, names)
 
 
-def _core(
-    conversations: Conversations, names: Sequence[str], min_count: int, steps: int
-) -> list[Frame]:
-    """The frames of a sample of so many steps.
+def _thinned(conversations: Conversations, names: Sequence[str]) -> list[str]:
+    """Copies are no new evidence. So if most conversations have many, all are thinned alike."""
+    copies: dict[int, list[str]] = {}
+    for name in sorted(names):
+        copies.setdefault(hash(tuple(conversations[name])), []).append(name)
+    usual = median_low(map(len, copies.values())) if copies else 1
+    divisor = max(1, min(usual, len(names) // _EVIDENCE))
+    return [name for each in copies.values() for name in each[::divisor]]
+
+
+def _core(conversations: Conversations, names: Sequence[str], share: float, steps: int) -> Cover:
+    """The frames of a sample of so many steps, without the variants of less than a `share` of it.
 
     Its rare variants may be part of the protocol, or slips that would blur it. Both readings are
     tried, and the second is taken if it needs clearly fewer frames.
     """
-    examples, text = _sample(conversations, names, steps)
-    least = min_count * len(examples) / max(1, len(names))
-    usual = _generalise(text, max(least, 2, RARE_SHARE * len(examples)))
+    examples, text = sample(conversations, names, steps)
+    least = share * len(examples) - 1e-6
+    usual = Cover(_generalise(text, max(least, 2, RARE_SHARE * len(examples))), examples=examples)
     try:
-        core = _generalise(text, least)
+        core = Cover(_generalise(text, least), examples=examples)
     except LimitError:
+        if not usual.core:
+            raise
         return usual
     if usual != core:
-        whole, tidy = (_completed(frames, conversations, examples) for frames in (core, usual))
+        whole, tidy = (_completed(each, conversations, examples) for each in (core, usual))
         counts = tidy.counts()
         typical = 2 * sum(counts[frame.name] for frame in tidy.detours) < len(tidy.uses)
         if typical and len(tidy.frames) < 0.75 * len(whole.frames):
@@ -116,11 +158,11 @@ def _core(
     return core
 
 
-def _completed(core: list[Frame], conversations: Conversations, names: Sequence[str]) -> Cover:
-    result = Cover(core)
+def _completed(core: Cover, conversations: Conversations, names: Sequence[str]) -> Cover:
+    result = Cover(core.core, examples=core.examples)
     result.match(conversations, names)
     result.add_detours(conversations)
-    return result
+    return result.without_unused(conversations)
 
 
 def _generalise(examples: str, least: float) -> list[Frame]:
@@ -128,9 +170,7 @@ def _generalise(examples: str, least: float) -> list[Frame]:
     return [Frame(*row) for row in rows]
 
 
-def _sample(
-    conversations: Conversations, names: Sequence[str], steps: int
-) -> tuple[list[str], str]:
+def sample(conversations: Conversations, names: Sequence[str], steps: int) -> tuple[list[str], str]:
     """Some of the named conversations, the same whatever their order."""
     shuffled = random.Random(0).sample(sorted(names), len(names))
     return next(batches(conversations, shuffled, steps), ([], "[]"))

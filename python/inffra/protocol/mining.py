@@ -1,13 +1,14 @@
 """Mine a frame file from a log."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inffra.errors import FileError, LimitError, SettingError
 from inffra.files import PathLike, write_text
 from inffra.protocol.covering import LIBRARY, MAX_DETOURS, RARE_SHARE, Conversations, Cover, cover
 from inffra.protocol.logs import read_step_texts
+from inffra.protocol.quality import Quality, assess
 from inffra.text import counted, one_line
 
 _SHOWN = 20
@@ -23,21 +24,22 @@ class MinedProtocol:
     """A frame file, as `text`, and how it covers the log.
 
     `frames` gives the number of conversations that use each frame. `left_out` gives the reason for
-    each conversation that does not conform to the file.
+    each conversation that does not conform to the file, and `quality` how it does on others.
     """
 
     text: str
     conversations: int
     frames: dict[str, int]
     left_out: dict[str, str]
+    quality: Quality
 
     def __str__(self) -> str:
         return self.text
 
     def summary(self) -> str:
-        """The size of the protocol, and the conversations that it leaves out."""
+        """How good the protocol is, the conversations that it leaves out, and its size."""
         kept = self.conversations - len(self.left_out)
-        lines = []
+        lines = self.quality.lines()
         for reason, number in Counter(self.left_out.values()).items():
             names = [name for name in self.left_out if self.left_out[name] == reason]
             shown = ", ".join(map(one_line, names[:_SHOWN])) + (", ..." if number > _SHOWN else "")
@@ -59,20 +61,27 @@ def mine(
     if output is not None:
         _check_output(Path(log), Path(output), force)
     conversations = read_step_texts(log)
+    def mined(some: Conversations) -> tuple[Cover, Counter[str]]:
+        return _cover_with_threshold(some, min_count)
+
+    hint = "Leave out rare variants with --min-count, or mine one kind at a time"
+    too_varied = LimitError(f"{log}: the conversations are too varied to mine. {hint}")
     try:
-        found, left_out = _cover_with_threshold(conversations, min_count)
+        found, counts = mined(conversations)
     except LimitError:
-        hint = "Leave out rare variants with --min-count, or mine one kind at a time"
-        raise LimitError(f"{log}: the conversations are too varied to mine. {hint}") from None
+        raise too_varied from None
+    left_out = _left_out(found, conversations, min_count)
     if not found.frames:
         causes = (f"conversation {one_line(name)}: {reason}" for name, reason in left_out.items())
         raise FileError(f"{log}: nothing is left to mine ({next(causes, 'each is only a stop')})")
-    text = _file_text(found, Counter(left_out.values()))
+    quality = assess(found, conversations, lambda some: mined(some)[0])
+    if min_count == 1 and found.strays and quality.held_out and quality.held_out.share < 0.5:
+        raise too_varied
+    frames = {frame.name: counts[frame.name] for frame in found.frames}
+    text = _file_text(found, frames, Counter(left_out.values()))
     if output is not None:
         write_text(output, text)
-    counts = found.counts()
-    frames = {frame.name: counts[frame.name] for frame in found.frames}
-    return MinedProtocol(text, len(conversations), frames, left_out)
+    return MinedProtocol(text, len(conversations), frames, left_out, quality)
 
 
 def _check_output(log: Path, output: Path, force: bool) -> None:
@@ -84,29 +93,57 @@ def _check_output(log: Path, output: Path, force: bool) -> None:
 
 def _cover_with_threshold(
     conversations: Conversations, min_count: int
-) -> tuple[Cover, dict[str, str]]:
-    """The frames, and the reason for each conversation that they leave out."""
-    found = cover(conversations, list(conversations), min_count)
-    reasons = dict.fromkeys(found.unfit, "not between two parties, or going on after a stop")
+) -> tuple[Cover, Counter[str]]:
+    """The frames, and how many conversations use each.
+
+    Slips are best left out whole, so that they do not blur the rest. But where most conversations
+    have some rare step, that would leave little, and only the rare frames are left out.
+    """
+    names = list(conversations)
+    found = cover(conversations, names, min_count)
+    fitting = len(names) - len(found.unfit)
     if min_count == 1:
-        reasons |= dict.fromkeys(found.strays, f"past the limit of {MAX_DETOURS} rare frames")
+        if 2 * len(found.uses) < fitting:
+            raise LimitError
+        return found, found.counts()
+    found = _without_rare_conversations(found, conversations, min_count)
+    if 2 * len(found.uses) >= fitting:
+        return found, found.counts()
+    whole = cover(conversations, names, 1)
+    counts = whole.counts()
+    common = whole.keeping({frame for frame, count in counts.items() if count >= min_count})
+    common.match(conversations, names)
+    if len(common.uses) > len(found.uses):
+        return common.without_unused(conversations), counts
+    return found, found.counts()
+
+
+def _without_rare_conversations(
+    found: Cover, conversations: Conversations, min_count: int
+) -> Cover:
     while rare := {frame for frame, count in found.counts().items() if count < min_count}:
         kept = [name for name, course in found.uses.items() if rare.isdisjoint(course)]
         if rare.isdisjoint(frame.name for frame in found.core):
-            detours = [frame for frame in found.detours if frame.name not in rare]
-            found = Cover(found.core, detours, {name: found.uses[name] for name in kept})
+            uses = {name: found.uses[name] for name in kept}
+            found = replace(found.keeping(found.counts().keys() - rare), uses=uses)
         else:
             found = cover(conversations, kept, min_count)
     # What is left may be general enough for some of the conversations that were set aside.
     found.match(conversations, [name for name in conversations if name not in found.uses])
-    seldom = f"a variant with fewer than {min_count:,} conversations"
-    return found, {
-        name: reasons.get(name, seldom) for name in conversations if name not in found.uses
-    }
+    return found
 
 
-def _file_text(found: Cover, reasons: Counter[str]) -> str:
-    total, counts = len(found.uses), found.counts()
+def _left_out(found: Cover, conversations: Conversations, min_count: int) -> dict[str, str]:
+    """The reason for each conversation that does not conform."""
+    unfit = dict.fromkeys(found.unfit, "not between two parties, or going on after a stop")
+    rare = f"a variant with fewer than {min_count:,} conversations"
+    if min_count == 1:
+        rare = f"past the limit of {MAX_DETOURS} rare frames"
+    return {name: unfit.get(name, rare) for name in conversations if name not in found.uses}
+
+
+def _file_text(found: Cover, counts: dict[str, int], reasons: Counter[str]) -> str:
+    total = max(len(found.uses), *counts.values(), 1)
     lines = [f"% Mined from {counted(total, 'conversation')}. A and B are the two parties."]
     lines += [
         f"% Left out: {counted(number, 'conversation')} ({reason})."
