@@ -75,7 +75,7 @@ $(VENV)/.core: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.extras: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check \
+	$(BIN)/pip install --quiet --disable-pip-version-check $(CONSTRAINTS:%=--constraint %) \
 	    --editable ".[dask,negmas,pettingzoo,test]" mypy ruff
 	@touch $@ $(VENV)/.core
 

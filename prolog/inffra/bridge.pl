@@ -4,6 +4,7 @@
 :- use_module(bridge/limits).
 :- use_module(io/messages).
 :- use_module(language/flags).
+:- use_module(language/tables).
 
 /** <module> The one entry point for Python
 
@@ -42,6 +43,7 @@ answer(Request, ["ok", Result]) :-
 
 handle(with_flags(Program, Goal), Module, Result) :-
     !,
+    outdate_tables,
     with_flags(Program, call(Module:Goal, Result)).
 handle(Goal, Module, Result) :-
     call(Module:Goal, Result).
@@ -80,7 +82,7 @@ failure(Error, [Kind, Text|Causes]) :-
 
 cause(error(inffra(in_frame(_, Error)), _), Cause) :- cause(Error, Cause).
 cause(error(Cause, _), Cause) :-
-    memberchk(Cause, [ type_error(_, _), domain_error(_, _), evaluation_error(_),
+    memberchk(Cause, [ type_error(_, _), domain_error(_, _), evaluation_error(_), syntax_error(_),
                        inffra(not_a_utility(_, _)), inffra(own_culprit(_))
                      ]),
     acyclic_term(Cause),

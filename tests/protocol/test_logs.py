@@ -143,7 +143,7 @@ def test_a_second_header_holds_for_the_rows_below_it(read, second):
         ["9", "10", "10.5"],
         ["2027-01-01T09:59:59", "2027-01-01 10:00:00", "2027-01-01T10:00:00.5"],
         ["2027-01-01T12:00:00+03:00", "2027-01-01T10:00:00Z", "2027-01-01T06:00:00-05:00"],
-        ["09:00:00", "09:00:00", "09:00:01"],
+        ["2027-01-01 9:00", "2027-01-01 9:00", "2027-01-01 10:00"],
     ],
 )
 @pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
@@ -167,6 +167,7 @@ JSON_ROW = '{"conversation":1,"sender":"a","receiver":"b","performative":"ask"%s
         ("time," + HEADER + "01/02/2027," + ROWS[0], "row 2: cannot read the time"),
         ("time," + HEADER + f"1,{ROWS[0]}\n2027-01-01,{ROWS[1]}", "row 3: .*earlier rows have"),
         (HEADER + "1,a,b,[|],x", "row 2: .*cannot be a performative"),
+        ("time," + HEADER + f"23:59,{ROWS[0]}\n0:01,{ROWS[1]}", "row 3: .*past midnight"),
         (HEADER, "has no rows"),
     ],
 )

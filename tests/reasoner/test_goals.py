@@ -147,6 +147,27 @@ def test_a_table_keeps_no_stale_fact_in_any_thread(prolog):
         assert answers() == ["refuse(bob,ann)"] * 2
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ":- table d(_,_,min).\nd(X,Y,1) :- link(X,Y). reach(X,Y) :- d(X,Y,_).",
+        ":- table reach/2.\nreach(X,Y) :- clause(link(X,Y), true).",
+        ":- use_module(closures).\nreach(X,Y) :- closure(link, X, Y).",
+    ],
+)
+def test_any_kind_of_table_is_fresh_and_can_be_freed(prolog, tmp_path, rules):
+    (tmp_path / "closures.pl").write_text(
+        f":- module(closures_{tmp_path.name[-1]}, [closure/3]).\n"
+        ":- meta_predicate closure(2,?,?).\n:- table closure/3.\nclosure(R,X,Y) :- call(R,X,Y).\n"
+    )
+    path = prolog(":- dynamic link/2.", rules, "frame(f, [ask(A,B), {reach(B,A)}, yes(B,A)]).")
+    for _ in range(20):
+        with inffra.Agent("bob", path) as bob:
+            assert bob.hear("ask(ann,bob)") == ["stop(bob,ann)"]
+            bob.tell("link(bob,ann)")
+            assert bob.hear("ask(ann,bob)") == ["yes(bob,ann)"]
+
+
 def repeatable(path):
     return inffra.Agent("bob", path)._mind.reasoner.repeatable
 
@@ -263,6 +284,12 @@ ASKED = "frame(f, [ask(A,B,Q), private(holds(Q)), yes(B,A)])."
         f"{ASKED} holds(Q) :- format(atom(_), Q, []).",
         f"{ASKED} holds(Q) :- format(atom(_), '~@', [Q]).",
         f"{ASKED} holds(Q) => call(Q).",
+        f"{ASKED} holds(Q) :- findall(H, by(H), Hs), member(H, Hs), call(H, Q). by(once).",
+        f"{ASKED} holds(Q) :- style(F), format(atom(_), F, [Q]). style('~@').",
+        f"{ASKED} holds(Q) :- freeze(G, G), G = Q.",
+        f"{ASKED} holds(Q) :- catch(throw(e(Q)), e(G), G).",
+        f"{ASKED} holds(Q) :- assertz(m:Q).",
+        f"{ASKED} holds(Q) :- recorda(k, Q), findall(G, recorded(k, G), [First|_]), First.",
         f"{ASKED} holds(Q) :- askable(Q), Q. askable(\\+ _).",
         f"{ASKED} holds(Q) :- ( askable(Q) ; true ), Q. askable(true).",
         f"{ASKED} holds(Q) :- nb_setval(q, Q), later. later :- nb_getval(q, G), G.",
@@ -300,6 +327,14 @@ def test_a_program_that_could_run_a_peers_content_is_refused(prolog, program):
         "holds(Q) :- has(Q), policy(G), G.\n:- dynamic policy/1.\npolicy(raining).",
         "holds(Q) :- assertz(seen(Q)), format(atom(_), '~w', [Q]).\n:- dynamic seen/1.",
         "holds(_). unused(G) :- G.",
+        "holds(Q) :- once(askable(Q)), Q. askable(has(_)).",
+        "holds(Q) :- allowed(Goals), memberchk(Q, Goals), Q. allowed([raining]).",
+        "holds(Q) :- ( Q == raining ; functor(Q, has, 1) ), Q.",
+        "holds(Q) :- maplist(call, [raining, has(Q)]).",
+        "holds(Q) :- by(Name), G =.. [Name, Q], G. by(has).",
+        "holds(Q) :- findall(H, by(H), Hs), forall(member(H, Hs), call(H, Q)). by(has).",
+        "holds(Q) :- all([has(Q), has(Q), has(Q), has(Q)]). all([]). all([G|Gs]) :- G, all(Gs).",
+        "holds(Q) :- " + "( Q == 1 -> _ = 1 ; _ = 0 ), " * 30 + "run(has(Q)). run(G) :- G.",
     ],
 )
 def test_a_program_that_only_runs_its_own_goals_is_not(prolog, program):

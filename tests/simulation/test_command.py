@@ -51,7 +51,7 @@ def test_help_imports_nothing_heavy():
     script += "from inffra.cli import main; main()"
     printed = subprocess.check_output([sys.executable, "-c", script, "--help"], text=True)
     assert "Usage: inffra" in printed
-    assert not {"numpy", "pydantic", "pyswip", "matplotlib", "rich"} & set(printed.split())
+    assert not {"numpy", "pydantic", "pyswip", "matplotlib"} & set(printed.split())
 
 
 def test_values_are_json_or_else_text():

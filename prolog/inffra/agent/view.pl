@@ -27,6 +27,7 @@
 :- use_module('../io/messages').
 :- use_module('../language/frames').
 :- use_module('../language/steps').
+:- use_module('../language/tables').
 :- use_module('../reasoning/culprits').
 :- use_module('../reasoning/matching').
 
@@ -78,6 +79,8 @@ view_extended(View0, Step, View) :-
 view_position(View, Given, Position) :-
     view_peer(View, Peer),
     dealing_with(Peer),
+    view_module(View, Module),
+    refresh_tables(Module),
     position(Given, View, Position).
 
 position(opening(Mover), View, Position) :-

@@ -4,6 +4,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../tools/checking').
 :- use_module('../language/loading').
+:- use_module('../language/tables').
 :- use_module('../io/messages').
 :- use_module('../io/terms').
 
@@ -37,6 +38,7 @@ unload(Module, []) :-
 
 query(Module, Text, Limit, Answers) :-
     text_term(Text, Module, 1000, Goal, Names),
+    refresh_tables(Module),
     Over is Limit + 1,
     findall(Answer, ( limit(Over, Module:Goal), convlist(binding, Names, Answer) ), Answers),
     (   length(Answers, Over)

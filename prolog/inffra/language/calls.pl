@@ -98,8 +98,8 @@ applies(>>, [Head, Body|Arguments], (Parameters = Given, Goal)) :-
     extended(Body, Others, Goal).
 applies(format, Parts, Goal) :-
     append(_, [Format, Arguments], Parts),
-    atomic(Format),
-    sub_atom(Format, _, _, _, '~@'),
+    catch(text_to_string(Format, Text), error(_, _), fail),
+    sub_string(Text, _, _, _, "~@"),
     Goal = (Arguments = Unknown, Unknown).
 
 argument_goal(Extra, Closure, Goal) :-
@@ -212,11 +212,17 @@ listed(Goals, Goal) :-
 
 %!  is_stored(+Module, +Fact) is semidet.
 %
-%   An action's effects may add a fact like Fact, with values that its actor chose.
+%   An effect or an assertz/1 may add a fact like Fact, with values that are not known in advance.
 
 is_stored(Module, Fact) :-
-    \+ \+ ( clause(Module:action(_, _, _, Effects), _),
-            listed(Effects, Effect),
-            \+ ground(Effect),
-            Effect = +Fact
-          ).
+    \+ \+ ( added(Module, Added), \+ ground(Added), Added = Fact ).
+
+added(Module, Fact) :-
+    clause(Module:action(_, _, _, Effects), _),
+    listed(Effects, +Fact).
+added(Module, Fact) :-
+    program_goal(Module, Program),
+    reached(Module, Program, _:Goal),
+    nonvar(Goal),
+    memberchk(Goal, [assert(Clause), asserta(Clause), assertz(Clause)]),
+    strip_module(Clause, _, Fact).

@@ -57,7 +57,7 @@ compile_frames(Module) :-
     ;   forall(( language(Name, Arity) ; Name/Arity = '$source'/3 ),
                ensure_defined(Module, Name/Arity)),
         forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$loops'/2,
-                                    '$parties'/3, '$changeable'/1, '$kind'/2
+                                    '$parties'/3, '$changeable'/1, '$kind'/2, '$tables'/2
                                   ]),
                ( dynamic(Module:Name/Arity),
                  functor(Head, Name, Arity),
@@ -65,11 +65,12 @@ compile_frames(Module) :-
                )),
         forall(frame_source(Module, Clause, Names, _), compile_frame(Module, Clause, Names)),
         classify_rules(Module),
-        watch_tables(Module),
+        note_tables(Module),
         frames_version(Module, Version),
         retractall(compiled(Module, _)),
         assertz(compiled(Module, Version))
-    ).
+    ),
+    refresh_tables(Module).
 
 %!  outdate_program(+Module) is det.
 %

@@ -1,52 +1,64 @@
 :- module(inffra_tables,
-          [ watch_tables/1,             % +Module
+          [ note_tables/1,              % +Module
+            refresh_tables/1,           % +Module
             outdate_tables/0
           ]).
 :- use_module(library(lists)).
-:- use_module(library(prolog_wrap)).
 :- use_module(calls).
 :- use_module(declarations).
+:- use_module(purity).
 
 /** <module> Tabled rules over facts that change
 
 A table is right only for the facts from which it was computed, whether they were real or supposed.
-So each tabled rule that may read a dynamic predicate is wrapped: a call first drops such tables, if
-any dynamic predicate has changed since the last one.
+So before inffra calls a program, and after each supposition, it drops the tables if any dynamic
+predicate has changed.  Tables that rest on static facts alone are no reason to.
 */
 
-%!  watch_tables(+Module) is det.
+%!  note_tables(+Module) is det.
 
-watch_tables(Module) :-
-    findall(Head, ( own_predicate(Module, Head), is_volatile(Module, Head) ), Tabled),
+note_tables(Module) :-
+    findall(Home, volatile_table(Module, Home), Found),
+    sort(Found, Homes),
     findall(Head, ( own_predicate(Module, Head), is_dynamic(Module:Head) ), Dynamic),
-    forall(member(Head, Tabled),
-           ( copy_term(Tabled, Tables),
-             wrap_predicate(Module:Head, inffra, Call,
-                            ( inffra_tables:refresh(Module, Tables, Dynamic), Call ))
-           )).
+    (   Homes == []
+    ->  true
+    ;   assertz(Module:'$tables'(Homes, Dynamic))
+    ).
 
-is_volatile(Module, Head) :-
-    predicate_property(Module:Head, tabled),
-    \+ \+ ( reached(Module, Head, Context:Goal), ( var(Goal) ; is_dynamic(Context:Goal) ) ).
+volatile_table(Module, Home) :-
+    (   own_predicate(Module, Goal),
+        Home = Module
+    ;   program_goal(Module, Program),
+        reached(Module, Program, Context:Goal),
+        users_predicate(Context, Goal, Home),
+        Home \== Module
+    ),
+    predicate_property(Home:Goal, tabled),
+    \+ \+ ( reached(Home, Goal, Called), ( \+ pure_call(Module, Called) ; is_dynamic(Called) ) ).
 
 is_dynamic(Goal) :-
     predicate_property(Goal, dynamic).
 
-refresh(Module, Tabled, Dynamic) :-
-    findall(Generation,
-            ( member(Head, Dynamic),
-              predicate_property(Module:Head, last_modified_generation(Generation))
-            ),
-            Generations),
-    (   nb_current(inffra_tables, Module-Generations)
-    ->  true
-    ;   forall(member(Head, Tabled), abolish_table_subgoals(Module:Head)),
+%!  refresh_tables(+Module) is det.
+
+refresh_tables(Module) :-
+    (   Module:'$tables'(Homes, Dynamic),
+        findall(Generation,
+                ( member(Head, Dynamic),
+                  predicate_property(Module:Head, last_modified_generation(Generation))
+                ),
+                Generations),
+        \+ nb_current(inffra_tables, Module-Generations)
+    ->  forall(member(Home, Homes), abolish_module_tables(Home)),
         nb_setval(inffra_tables, Module-Generations)
+    ;   true
     ).
 
 %!  outdate_tables is det.
 %
-%   An effect has been applied.  Two snapshots count their generations alike, so those cannot tell.
+%   Something has changed that the generations cannot tell: two snapshots count theirs alike, and an
+%   impure program may read anything.
 
 outdate_tables :-
     nb_setval(inffra_tables, outdated).

@@ -44,9 +44,9 @@ without_culprits(Module, Goal, Cause, Context) :-
 
 culprits(Module, Goal, Cause, Facts) :-
     changeable(Module, Head),
-    is_stored(Module, Head),
     findall(Head, ( clause(Module:Head, true), may_cause(Cause, Head), is_new(Module, Head) ), All),
     All \== [],
+    is_stored(Module, Head),
     \+ outcome(Module, Goal, All, raises(Cause)),
     findall(Fact, culprit(All, [], Module, Goal, Fact), Facts),
     Facts \== [].
@@ -87,7 +87,8 @@ report(Facts, Cause) :-
     ),
     (   nb_current(inffra_peer, Peer),
         member(Fact, Facts),
-        contains_var(Peer, Fact)
+        arg(_, Fact, Peer),
+        Cause \= type_error(evaluable, Peer/0)
     ->  raise(own_culprit(Fact))
     ;   true
     ).
@@ -109,9 +110,17 @@ may_cause(Cause, Term) :-
     causes(Cause, Value),
     !.
 
-causes(type_error(evaluable, Name/Arity), Value) :- \+ number(Value), functor(Value, Name, Arity, _).
-causes(type_error(_, Culprit), Value)            :- Value == Culprit.
-causes(domain_error(_, Culprit), Value)          :- Value == Culprit.
+causes(type_error(Type, Culprit), Value) :-
+    (   Type-Culprit = evaluable-Name/Arity
+    ->  functor(Value, Name, Arity, _)
+    ;   is_source(Value, Culprit)
+    ).
+causes(domain_error(_, Culprit), Value)          :- is_source(Value, Culprit).
+causes(inffra(not_a_utility(_, Culprit)), Value) :- is_source(Value, Culprit).
 causes(evaluation_error(_), Value)               :- number(Value).
+causes(syntax_error(_), Value)                   :- ( atom(Value) ; string(Value) ).
+causes(resource_error(_), Value)                 :- number(Value), abs(Value) > 1e6.
 causes(inffra(out_of_range), Value)              :- number(Value), \+ abs(Value) < 1e15.
-causes(inffra(not_a_utility(_, Utility)), Value) :- Value == Utility ; number(Utility), number(Value).
+
+is_source(Value, Culprit) :-
+    ( Value == Culprit ; number(Value), number(Culprit) ).

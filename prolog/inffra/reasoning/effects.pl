@@ -90,12 +90,14 @@ may_change(Module, Head) :-
 %
 %   Goal holds in the knowledge that Effects (latest first) would leave.
 
-supposing(_, [], Goal) :-
+supposing(Module, [], Goal) :-
     !,
+    refresh_tables(Module),
     call(Goal).
 supposing(Module, Effects, Goal) :-
     term_variables(Goal, Variables),
-    snapshot(( apply_effects(Effects, Module), findall(Variables, Goal, Solutions) )),
+    Solve = findall(Variables, supposing(Module, [], Goal), Solutions),
+    call_cleanup(snapshot(( apply_effects(Effects, Module), Solve )), refresh_tables(Module)),
     member(Variables, Solutions).
 
 apply_effects([], _).

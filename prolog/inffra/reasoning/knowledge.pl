@@ -168,7 +168,7 @@ perform(Module, Agent, Action, Changed) :-
 %   Value is the sum over all solutions of utility/3.
 
 step_utility(Module, Agent, Step, Value) :-
-    despite_culprits(Module, summed_utility(Module, Agent, Step, Value)).
+    supposing(Module, [], despite_culprits(Module, summed_utility(Module, Agent, Step, Value))).
 
 summed_utility(Module, Agent, Step, Value) :-
     findall(Part, Module:utility(Agent, Step, Part), Parts),

@@ -76,9 +76,13 @@ would_store_sum(Module, do(Agent, Action)) :-
 
 %!  holds_sum(+Term) is semidet.
 %
-%   Term holds arithmetic on numbers, written with an operator.  `-` and `/` do not count, since
-%   they also write pairs, dates and ranges, and cost nothing to compute.
+%   Term holds a float out of range, or arithmetic written with an operator.  `-` and `/` do not
+%   count, since they also write pairs, dates and ranges, and cost nothing to compute.
 
+holds_sum(Term) :-
+    float(Term),
+    !,
+    \+ abs(Term) < 1e100.
 holds_sum(Term) :-
     compound(Term),
     (   compound_name_arity(Term, Name, 2),

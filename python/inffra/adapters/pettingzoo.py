@@ -193,7 +193,9 @@ class CommonsEnv(ParallelEnv):  # type: ignore[misc]
         self._ring = Ring(self._game.agents, self._game.neighbours)
         self.possible_agents = [f"agent_{index}" for index in range(self._ring.agents)]
         count = len(_rules().ACTIONS)
-        self.action_spaces = {agent: Discrete(count) for agent in self.possible_agents}
+        self.action_spaces: dict[str, Discrete[np.int64]] = {
+            agent: Discrete(count) for agent in self.possible_agents
+        }
         self.observation_spaces = {
             agent: MultiDiscrete([count] * self._ring.neighbours) for agent in self.possible_agents
         }

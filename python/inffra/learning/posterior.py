@@ -78,7 +78,8 @@ class Posterior:
 
     def _particular(self, individuality: Floats) -> Floats:
         """The standard deviation of the peer's own part. With no pool, it is all one."""
-        return np.sqrt(np.maximum(individuality, self.sample.least_individuality))
+        root: Floats = np.sqrt(np.maximum(individuality, self.sample.least_individuality))
+        return root
 
     def _between(self, similarity: Floats, particular: Floats) -> Floats:
         total: Floats = 1 + similarity

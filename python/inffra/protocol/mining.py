@@ -61,6 +61,7 @@ def mine(
     if output is not None:
         _check_output(Path(log), Path(output), force)
     conversations = read_step_texts(log)
+
     def mined(some: Conversations) -> tuple[Cover, Counter[str]]:
         return _cover_with_threshold(some, min_count)
 

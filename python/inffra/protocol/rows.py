@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import islice
 
 from inffra.errors import FileError
@@ -130,9 +131,13 @@ def _json_rows(path: PathLike, text: str) -> Iterator[Row]:
         yield number, row, time and _cell(path, number, values, time)
     # A step may lack content. But where it usually has some, or none has, another key may hold it.
     for (performative, key), number in lacking.items():
-        if key not in accompanying and (performative in carrying or not carrying):
+        if key not in accompanying and (performative in carrying or not carrying or _is_like(key)):
             hint = 'Name the key "content", or write "content": null where there is none'
             raise row_error(path, number, f"it has no content, but it has {key!r}. {hint}")
+
+
+def _is_like(key: str) -> bool:
+    return bool(get_close_matches(key, ["content", "message", "body", "payload"], cutoff=0.8))
 
 
 def _cell(path: PathLike, number: int, values: Mapping[str, object], column: str) -> str:

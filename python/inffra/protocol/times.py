@@ -1,11 +1,14 @@
 """The order of a log's steps, by its time column."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, time
 
 from inffra.errors import MessageError
+
+_CLOCK = "a time without a date"
 
 
 class Timeline:
@@ -28,6 +31,8 @@ class Timeline:
             # What happens within conversations tells most. They may be listed in any order.
             before, weight = (times[-1], 2**40) if times else (self._latest, 1)
             self._trend += weight * ((seconds > before) - (seconds < before))
+            if kind == _CLOCK and times and seconds < before:
+                raise MessageError("its time goes back, or past midnight. Write the date with it")
             times.append(seconds)
             self._latest = seconds
 
@@ -43,7 +48,8 @@ def _read(cell: str) -> tuple[str, float]:
     """The kind of time in `cell`, and its seconds."""
     with suppress(ValueError):
         if math.isfinite(number := float(cell)):
-            return "a number for its time", number
+            return "a number for its time", int(cell) if cell.isdecimal() else number
+    cell = re.sub(r"(^|[ T])(\d:)", r"\g<1>0\2", cell)  # Spreadsheets write 9:30.
     with suppress(ValueError):
         moment = datetime.fromisoformat(cell.removesuffix(" UTC").upper())
         if moment.tzinfo:
@@ -51,7 +57,7 @@ def _read(cell: str) -> tuple[str, float]:
         return "a time without a zone", moment.replace(tzinfo=UTC).timestamp()
     with suppress(ValueError):
         moment = datetime.combine(datetime(2000, 1, 1), time.fromisoformat(cell), UTC)
-        return "a time without a date", moment.timestamp()
+        return _CLOCK, moment.timestamp()
     raise MessageError(
         f"cannot read the time {cell[:60]!r}. "
         f"Write a number, or ISO 8601 such as 2027-01-31T09:30:00Z"

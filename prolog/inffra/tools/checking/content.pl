@@ -49,7 +49,8 @@ sink(Goal, Code) :-
     compound(Goal),
     compound_name_arguments(Goal, Name, [First|Others]),
     (   memberchk(Name, [assert, asserta, assertz])
-    ->  ( var(First) -> Code = First ; First = (_ :- Code) )
+    ->  strip_module(First, _, Clause),
+        ( var(Clause) -> Code = Clause ; Clause = (_ :- Code) )
     ;   Name == format
     ->  ( Others = [Code, _] -> true ; Code = First )
     ;   memberchk(Name, [consult, ensure_loaded, load_files, process_create, shell, use_module]),
@@ -140,13 +141,25 @@ follow_((If -> Then), At) :-
     follow((If, Then), At).
 follow_((Either ; Or), At) :-
     !,
-    ( follow(Either, At) ; follow(Or, At) ).
+    empty_nb_set(Ways),
+    ( follow(Either, At) ; follow(Or, At) ),
+    is_new(Either-Or, Ways).
 follow_(\+ Goal, At) :-
     !,
     forall(follow(Goal, At), true).
+follow_(Goal, At) :-
+    means(Goal, Plain),
+    !,
+    follow(Plain, At).
 follow_(One = Other, _) :-
     !,
-    unify_with_occurs_check(One, Other).
+    ( ( number(One) ; number(Other) ) -> true ; unify_with_occurs_check(One, Other) ).
+follow_(Goal, At) :-
+    needs_value(Goal, Value),
+    get_attr(Value, inffra_content, fixed(Fact)),
+    !,
+    clause(Fact, _),
+    follow(Goal, At).
 follow_(Goal, _) :-
     memberchk(Goal, [member(Member, List), memberchk(Member, List)]),
     is_list(List),
@@ -157,6 +170,19 @@ follow_(Term =.. [Name|Arguments], _) :-
     is_list(Arguments),
     !,
     Term =.. [Name|Arguments].
+follow_(functor(Term, Name, Arity), _) :-
+    atom(Name),
+    integer(Arity),
+    !,
+    functor(Term, Name, Arity).
+follow_(Goal, At) :-
+    memberchk(Goal, [catch(_, Later, _), freeze(_, Later), when(_, Later)]),
+    \+ ground(Later),
+    \+ is_tainted(Later),
+    taint(Later),                       % It gets its value only after this goal.
+    is_tainted(Later),
+    !,
+    follow(Goal, At).
 follow_(Goal, At) :-
     compound(Goal),
     compound_name_arguments(Goal, call, [Closure|Arguments]),
@@ -167,7 +193,7 @@ follow_(Goal, At) :-
     users_predicate(Module, Goal, Home),
     !,
     (   predicate_property(Home:Goal, dynamic),
-        ( is_stored(Home, Goal) ; is_asserted(Program, Goal) )
+        is_stored(Program, Goal)
     ->  taint(Goal)
     ;   \+ has_rules(Home, Goal),
         functor(Goal, Name, Arity),
@@ -180,12 +206,7 @@ follow_(Goal, At) :-
     At = at(Program, Module, _),
     ( bagof(Each, inner_goal(Module, Goal, Each), Inners) -> true ; Inners = [] ),
     forall(follow_inner(Inners, Goal, At), true),
-    (   \+ is_tainted(Goal),
-        pure_call(Program, Module:Goal),
-        \+ ( member(Inner, Inners), reads_content(Module, Inner) )
-    ->  true
-    ;   taint(Goal)
-    ).
+    ( reads_content(Program, Module:Goal) -> taint(Goal) ; spread(Goal) ).
 
 follow_closure(Closure, Arguments, At) :-
     (   nonvar(Closure)
@@ -196,8 +217,35 @@ follow_closure(Closure, Arguments, At) :-
     ;   get_attr(Closure, inffra_content, fixed(Fact))
     ->  clause(Fact, _),
         follow_closure(Closure, Arguments, At)
-    ;   spread(Arguments)
+    ;   At = at(Program, _, _),         % Any term in the program's facts might get here.
+        forall(( is_tainted(Arguments), mentioned(Program, Closure) ),
+               forall(follow_closure(Closure, Arguments, At), true)),
+        spread(Arguments)
     ).
+
+mentioned(Module, Term) :-
+    own_predicate(Module, Fact),
+    \+ ( functor(Fact, Name, Arity), language(Name, Arity) ),
+    clause(Module:Fact, true),
+    compound(Fact),
+    arg(_, Fact, Argument),
+    sub_term(Term, Argument),
+    callable(Term),
+    Term \= [_|_].
+
+means(once(Goal),          Goal).
+means(ignore(Goal),        (Goal ; true)).
+means(One == Other,        One = Other).
+means(maplist(_, List),    true) :- List == [].
+means(maplist(Goal, List), (call(Goal, First), maplist(Goal, Rest))) :-
+    is_list(List),
+    List = [First|Rest].
+
+needs_value(member(_, List),      List).
+needs_value(memberchk(_, List),   List).
+needs_value(_ =.. [Name|_],       Name).
+needs_value(format(_, Format, _), Format).
+needs_value(format(Format, _),    Format).
 
 %   A meta-predicate may pass any of its other arguments to the goal that it calls.
 
@@ -214,18 +262,22 @@ follow_if_possible(At, Goal) :-
 %   Each call is followed once.  Its deepest parts are merged, so that a recursion comes to an end.
 
 follow_rule(Goal, At) :-
-    At = at(_, Home, Seen),
-    shallow(4, Goal, General),
-    copy_term(General, Key0, Marks),
-    maplist(mark_name, Marks, Names),
-    (   add_nb_set(Home-Key0-Names, Seen, true)
+    At = at(Program, Home, Seen),
+    size_nb_set(Seen, Calls),
+    ( Calls < 100 -> General = Goal ; shallow(3, Goal, General) ),
+    (   is_new(Home:General, Seen)
     ->  rule_body(Home, General, Body),
         follow(Body, At),
-        ( unify_with_occurs_check(General, Goal) -> true ; true )
-    ;   reads_content(Home, Goal)
+        ignore(unify_with_occurs_check(General, Goal))
+    ;   reads_content(Program, Home:Goal)
     ->  taint(Goal)
     ;   spread(Goal)
     ).
+
+is_new(Term, Set) :-
+    copy_term(Term, Plain, Marks),
+    maplist(mark_name, Marks, Names),
+    add_nb_set(Plain-Names, Set, true).
 
 mark_name(put_attr(Variable, _, Mark), Variable-Name) :-
     functor(Mark, Name, _).
@@ -244,18 +296,13 @@ shallow(Depth, Term, General) :-
 spread(Term) :-
     ( is_tainted(Term) -> taint(Term) ; true ).
 
-reads_content(Module, Goal) :-
-    \+ \+ ( reached(Module, Goal, Home:Fact),
-            nonvar(Fact),
-            predicate_property(Home:Fact, dynamic),
-            ( is_stored(Home, Fact) ; is_asserted(Module, Fact) )
-          ).
+%   What an impure goal reads may have been put there by any other.
 
-is_asserted(Module, Fact) :-
-    program_goal(Module, Program),
-    \+ \+ ( reached(Module, Program, _:Goal),
-            nonvar(Goal),
-            memberchk(Goal, [assert(Added), asserta(Added), assertz(Added)]),
-            \+ ground(Added),
-            Added = Fact
+reads_content(Program, Goal) :-
+    \+ \+ ( reached(Program, Goal, Context:Called),
+            nonvar(Called),
+            (   predicate_property(Context:Called, dynamic)
+            ->  is_stored(Program, Called)
+            ;   \+ pure_call(Program, Context:Called)
+            )
           ).
