@@ -238,7 +238,7 @@ def test_bodies_are_read_as_swi_prolog_10_gives_them(process, prolog):
     """
     wrappers = """
         use_module(library(prolog_wrap)),
-        forall(member(_Outer-_Inner, [ clause(_H,_B)-clause(_M:_P,_B0),
+        user:forall(member(_Outer-_Inner, [ clause(_H,_B)-clause(_M:_P,_B0),
                                        clause(_H,_B,_R)-clause(_M:_P,_B0,_R) ]),
                wrap_predicate(system:_Outer, ten, _Call,
                    (   _H = _M:_P, nonvar(_P), var(_B), \\+ nb_current(inside, true),
