@@ -33,8 +33,8 @@ ERRORS = {
     "frame(f, [{true ; \\+ gone}, a(A,B)]).": "gone/0 is not defined",
     "frame(f, [{setof(X, Y^gone(X,Y), L)}, a(A,B,L)]).": "gone/2 is not defined",
     "frame(f, [{maplist(gone(1), [2])}, a(A,B)]).": "gone/2 is not defined",
-    "frame(f, [a(A,B), b(C,A)]).": "C in b(C,A) is a third party",
-    "frame(f, [a(A,B), do(bob,x)]).": "bob in do(bob,x) is a third party",
+    "frame(f, [a(A,B), b(C,A)]).": "C cannot know when to send b(C,A)",
+    "frame(f, [a(A,B), do(bob,x)]).": "bob cannot know when to send do(bob,x)",
     "frame(f, [a(A,B,X), has(B,X), b(B,A)]).": "write {has(B,X)}",
     "frame(f, [a(A,A)]).": "goes to its own sender",
     "frame(f, [ask(A,B,G), {\\+ G}, no(B,A)]).": "\\+G would run a peer's text as code",
@@ -130,7 +130,7 @@ def test_all_problems_come_in_one_pass(prolog):
         case(b, [], [], 1).
     """)
     lines = [line for line, _ in found(inffra.check(file), "error")]
-    assert lines == [2, 3, 3, 3, 3, 4]  # The case is not blamed for its malformed frame.
+    assert lines == [2, 3, 3, 3, 4]  # The case is not blamed for its malformed frame.
 
 
 def test_files_are_checked_together_and_problems_name_their_own(prolog):

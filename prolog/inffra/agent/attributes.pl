@@ -2,6 +2,7 @@
           [ step_label/4,               % +View, +Position, +Step, -Label
             label_step/4,               % +View, +Performative, +Label, -Step
             step_attributes/3,          % +View, +Label, -Attributes
+            party_attributes/3,         % +View, +Step, -Attributes
             step_hints/5,               % +View, +Step, +Turn, +Effects, -Hints
             context_attributes/2,       % +View, -Attributes
             note_fact_predicates/1      % +Module
@@ -69,7 +70,8 @@ fill_if_new(Known, Said, Hole) :-
 
 label_step(View, Performative, Label, Step) :-
     view_self(View, Self),
-    view_peer(View, Peer),
+    view_module(View, Module),
+    ( has_trait(Module, roles) -> true ; view_peer(View, Peer) ),
     roles(View, Label, Content),
     (   Performative == do
     ->  Step = do(Peer, Content)
@@ -102,6 +104,24 @@ step_attributes(View, Label, Attributes) :-
                              limit(8, ( part(Label, '', Path, Part), ground(Part) )),
                              fact_about(View, Part, Path, Name, Value)
                          ),
+                         Attributes)
+    ;   Attributes = []
+    ).
+
+%!  party_attributes(+View, +Step, -Attributes:list) is det.
+%
+%   Attributes say who the other party of Step is, unless it is the peer, and the facts about it.
+
+party_attributes(View, Step, Attributes) :-
+    View = view(Module, Self, Peer, _, _, _),
+    (   has_trait(Module, roles),
+        view_wants(View, attributes),
+        step_parties(Step, Parties),
+        member(Party, Parties),
+        atom(Party),
+        \+ memberchk(Party, [Self, Peer])
+    ->  first_attributes(Name, Value,
+                         ( Name-Value = party-Party ; fact_about(View, Party, party, Name, Value) ),
                          Attributes)
     ;   Attributes = []
     ).

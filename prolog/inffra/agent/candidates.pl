@@ -2,6 +2,7 @@
           [ candidate/4,                % +View, +Outlook, +Cursor, ?Step
             candidates/6,               % +View, +Outlook, +Cursors, +Sample, -Steps, -Whole
             some_candidates/7,          % +View, +Outlook, +Cursors, +Most, +Width, -Steps, -Whole
+            leave_open/1,               % ?Term
             settled/1                   % @Term
           ]).
 :- use_module(library(apply)).
@@ -27,20 +28,39 @@ candidate(View, Outlook, Cursor, Step) :-
     Cursor = at(Frame, _, Variables),
     frame_next(Module, Cursor, Guards, step(Step), _),
     once(frame_substitution(Module, Frame, Variables, Open)),
+    enter_view(View),
+    (   view_wants(View, ahead),
+        memberchk(gather(_), Guards)
+    ->  maplist(undecided, Guards, Checked)
+    ;   Checked = Guards
+    ),
     (   Guards == []
     ->  true
-    ;   in_frame(Frame, possible(Guards, Module, Self, Open, Outlook, _))
+    ;   in_frame(Frame, possible(Checked, Module, Self, Open, Outlook, _))
     ),
     (   settled(Step)
     ->  true
     ;   frame_postfix(Module, Cursor, Items),
         append(Guards, Rest, Items),
-        in_frame(Frame, possible(Rest, Module, Self, Open, Outlook, _))
+        in_frame(Frame, possible(Rest, Module, Self, Open, Outlook, _)),
+        ( Checked \== Guards, step_mover(View, Step, self) -> leave_open(Step) ; true )
     ).
+
+%!  leave_open(?Term) is det.
+%
+%   Freeze the variables of Term, so that any goal that needs one waits.
+
+leave_open(Term) :-
+    term_variables(Term, Variables),
+    maplist(freeze_open, Variables).
+
+freeze_open(Variable) :-
+    freeze(Variable, throw(error(instantiation_error, _))).
 
 %!  settled(@Term) is semidet.
 %
-%   Nothing in Term is left to choose.  A frozen variable stands for what the peer has chosen.
+%   Nothing in Term is left to choose.  A frozen variable stands for what the peer has chosen, or
+%   for what the agent will choose at a `gather`.
 
 settled(Term) :-
     term_variables(Term, Variables),

@@ -28,7 +28,9 @@ describe(View, Step, Label, Utility, Hints,
     atom_string(Name, Performative),
     ( step_mover(View, Step, self) -> Own = 1 ; Own = 0 ),
     ( ground(Step) -> Ground = 1 ; Ground = 0 ),
-    step_attributes(View, Label, Attributes).
+    party_attributes(View, Step, Parties),
+    step_attributes(View, Label, Values),
+    append(Parties, Values, Attributes).
 
 %!  has_known_utility(+Description:list) is semidet.
 
@@ -75,7 +77,11 @@ largest_utility(View, Largest) :-
     view_peer(View, Peer),
     findall(Utility,
             ( frame_steps(Module, Frame, Variables, Steps),
-              seated(Module, Self, Peer, at(Frame, 0, Variables)),
+              (   has_trait(Module, roles)
+              ->  frame_parties(Module, Frame, Variables, Parties),
+                  member(Self, Parties)
+              ;   seated(Module, Self, Peer, at(Frame, 0, Variables))
+              ),
               member(Step, Steps),
               call_with_inference_limit(
                   findall(Value, limit(20, if_sound(Module:utility(Self, Step, Value))), Values),

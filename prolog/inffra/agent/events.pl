@@ -1,8 +1,11 @@
 :- module(inffra_events,
           [ take_step/6,                % +View, +Given, +Mode, +Sample, +Step, -Transition
+            overtakes/3,                % +View, +Given, +Step
             position_stage/3            % +View, +Position, -Stage
           ]).
 :- use_module(library(lists)).
+:- use_module(library(nb_set)).
+:- use_module('../language/frames').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/sums').
 :- use_module(attributes).
@@ -83,17 +86,37 @@ had_choice(View, Position, Step) :-
             Pattern \== Step
           ).
 
+%!  overtakes(+View, +Given, +Step) is semidet.
+%
+%   Step would fit after further steps of other parties, with none of the agent's between them.
+
+overtakes(View, Given, Step) :-
+    view_position(View, Given, Position),
+    empty_nb_set(Seen),
+    \+ \+ later_step(View, Position, Seen, Step).
+
+later_step(View, Position0, Seen, Step) :-
+    next_step(View, Position0, peer, Cursor, Missing),
+    Cursor = at(Frame, Done, _),
+    add_nb_set(Frame-Done, Seen, true),
+    view_follow(View, patterns, [Cursor], Missing, Position),
+    (   next_step(View, Position, peer, _, Step)
+    ;   later_step(View, Position, Seen, Step)
+    ).
+
 %!  position_stage(+View, +Position:list, -Stage:list) is det.
 
-position_stage(View, Position, [Text, Cursors, Complete, Situation]) :-
+position_stage(View, Position, [Text, Cursors, Complete, Situation, Gathers]) :-
     format(string(Text), "~k", [Position]),
-    findall([Name, Done, Mover],
+    findall([Name, Count, Mover],
             ( member(Cursor, Position),
               Cursor = at(Frame, Done, _),
+              steps_done(Done, Count),
               atom_string(Frame, Name),
               ( next_step(View, [Cursor], Who, _, _) -> atom_string(Who, Mover) ; Mover = "" )
             ),
             Cursors),
+    ( gathers(View, Position, self) -> Gathers = 1 ; Gathers = 0 ),
     position_turn(View, Position, Turn),
     turn_complete(Turn, Complete),
     (   turn_situations(Turn, [Reached|_])

@@ -20,12 +20,13 @@ agent with many moves needs to expand only those that could beat the best so far
 %
 %   Paths has `[Frame, Steps]` for each complete path that starts with a step of the agent's, with
 %   the description of each step.  Fails where that would give no bound: past a `then`, for a
-%   large range, and for a utility that needs an open value.
+%   large range, for a utility that needs an open value, and for frames with roles or groups.
 
 face_paths(View, Position, Goals, Most, Paths) :-
     goal_cursors(View, Position, self, Goals, Cursors),
     \+ \+ ( next_step(View, Cursors, self, _, Choice), \+ ground(Choice) ),
     view_module(View, Module),
+    \+ has_trait(Module, _),
     \+ ( member(Cursor, Cursors), frame_postfix(Module, Cursor, Items), last(Items, then(_)) ),
     view_limit(View, Limit),
     catch(findall(Path, limit(Limit, face_path(View, Cursors, Most, Path)), Paths), Error,

@@ -11,6 +11,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
 :- use_module('../reasoning/knowledge').
+:- use_module('../reasoning/matching').
 :- use_module(attributes).
 :- use_module(candidates).
 :- use_module(description).
@@ -170,14 +171,10 @@ open_move(Group, Node0, Move) :-
     \+ settled(Pattern),
     findall(Cursor, ( member(Cursor-Other, Group), subsumes_term(Other, Pattern) ), Position),
     copy_term(Pattern, Step),
-    term_variables(Step, Variables),
-    maplist(leave_open, Variables),
+    leave_open(Step),
     set_position_of_node(Position, Node0, Node1),
     with_values(open, Node1, Node),
     move(Node, Step, "unknown", [], Move).
-
-leave_open(Variable) :-
-    freeze(Variable, throw(error(instantiation_error, _))).
 
 %   Some of the candidates: the fewer, the more paths lead here, and at most one Share of Most.
 %   The peer's can be fewer, since those that it tends to choose are recalled besides.
@@ -207,7 +204,8 @@ with_values(Values, Node0, Node) :-
 
 move(Node, Step, Kind, Sources, Move) :-
     Node = node(View, Position, _, course(_, _, _, Values)),
-    (   Values \== open
+    (   Values \== open,
+        ground(Step)
     ->  move_(Node, Step, Kind, Sources, Move)
     ;   if_sound(( move_(Node, Step, Kind, Sources, Found) -> true ; Found = none ))
     ->  Found \== none,
@@ -220,7 +218,8 @@ move(Node, Step, Kind, Sources, Move) :-
 move_(Node0, Step, Kind, Sources, Move) :-
     Move = move(Description, Kind, Text, Point, Frames, Complete, Cut, Moves),
     Node0 = node(View, Position0, Outlook0, _),
-    advance(Step, Node0, Node),
+    advance(Step, Node0, Advanced),
+    fewer_orders(Advanced, Node),
     Node = node(_, Position, Outlook, _),
     position_turn(View, Position, Turn),
     (   turn_situations(Turn, [Situation|_])
@@ -231,6 +230,7 @@ move_(Node0, Step, Kind, Sources, Move) :-
     possible_frames(Position, Turn, Moves, Possible),
     sourced(Sources, Possible, Frames, Point),
     turn_complete(Turn, Complete),
+    enter_view(View),
     supposed_utility(View, Outlook0, Step, Utility),
     (   memberchk(Kind, ["reply", "unknown"]),
         Cut \== ""
@@ -250,8 +250,33 @@ advance(Step, node(View0, Position0, Outlook0, Course), node(View, Position, Out
     ;   Outlook = Outlook0
     ),
     outlook_effects(Outlook0, Effects),
-    view_follow(View0, agent(Self, Effects), Position0, Step, Position),
+    (   view_wants(View0, ahead),
+        gathers(View0, Position0, _)
+    ->  Judge = hindsight
+    ;   Judge = agent(Self, Effects)
+    ),
+    view_follow(View0, Judge, Position0, Step, Position),
     view_extended(View0, Step, View).
+
+%   The orders of an any_order multiply.  Once many paths lead here, one order stands for all.
+
+fewer_orders(Node0, Node) :-
+    Node0 = node(View, Position, _, course(Most, Paths, _, _)),
+    view_module(View, Module),
+    (   has_trait(Module, any_order)
+    ->  findall(Frame, member(at(Frame, _, _), Position), All),
+        list_to_set(All, Frames),
+        maplist(frame_cursors(Module, Position), Frames, Firsts),
+        append(Firsts, Few),
+        length(All, Many),
+        length(Few, Count),
+        (   Paths * Many > Most * Count // 8
+        ->  set_position_of_node(Few, Node0, Node)
+        ;   Orders is (Many + Count - 1) // Count,
+            branched(Orders, Node0, Node)
+        )
+    ;   Node = Node0
+    ).
 
 %   Those that end here, and those that go on through one of Moves.
 
@@ -261,7 +286,7 @@ possible_frames(Position, Turn, Moves, Frames) :-
     ->  sort(Ended, Frames)
     ;   findall(Frame,
                 ( member(at(Frame, Done, _), Position),
-                  Done > 0,
+                  \+ steps_done(Done, 0),
                   once(( member(Move, Moves), move_frames(Move, Later), memberchk(Frame, Later) ))
                 ),
                 All, Ended),
@@ -295,7 +320,10 @@ past_then(Situation, Kind, Before, Turn, Node0, Cut, Moves) :-
                 progress(Situation, Situations, 4)
             )
         ;   Paths < Most * Most,
-            \+ ( member(at(Frame, 0, _), Position), frame_loops(Module, Frame) )
+            \+ ( member(at(Frame, Done, _), Position),
+                 ( Done == 0 ; has_trait(Module, roles) ),
+                 frame_loops(Module, Frame)
+               )
         )
     ->  Cut = "",
         children(Turn, Node, Moves)

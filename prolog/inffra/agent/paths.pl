@@ -13,6 +13,7 @@
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/matching').
 :- use_module('../reasoning/possible').
+:- use_module('../reasoning/roles').
 :- use_module(attributes).
 :- use_module(description).
 :- use_module(view).
@@ -145,6 +146,11 @@ binding(Variable=Value, [Name, Text]) :-
     format(string(Text), "~k", [Value]).
 
 path_moves([], [Last], _, _, [], Last).
+path_moves([Step|Steps], [_|Outlooks], View, Status, Moves, Last) :-
+    view_self(View, Self),
+    \+ sees(Self, Step),
+    !,
+    path_moves(Steps, Outlooks, View, Status, Moves, Last).
 path_moves([Step|Steps], [Outlook|Outlooks], View, Status, [Move|Moves], Last) :-
     (   ground(Step),
         guarded(Status, supposed_utility(View, Outlook, Step, Value))
@@ -175,7 +181,7 @@ sequels([Situation], first, Count, View, Status, Outlook, Sequels) :-
     findall([Name, Key, Paths],
             ( frame_entry(Module, after(Situation), Frame, Variables),
               Cursor = at(Frame, 0, Variables),
-              seated(Module, Self, Peer, Cursor),
+              ( has_trait(Module, roles) -> true ; seated(Module, Self, Peer, Cursor) ),
               guarded(Status, in_frame(Frame, paths(View, Cursor, Outlook, sequel(Most), Paths))),
               Paths \== [],
               atom_string(Frame, Name),

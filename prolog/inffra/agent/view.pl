@@ -6,10 +6,12 @@
             view_prefix/2,              % +View, -Prefix
             view_wants/2,               % +View, +Extra
             view_extended/3,            % +View0, +Step, -View
+            enter_view/1,               % +View
             view_position/3,            % +View, +Given, -Position
             view_follow/5,              % +View, +Judge, +Position0, +Step, -Position
             next_step/5,                % +View, +Position, ?Mover, -Cursor, -Step
             goal_cursors/5,             % +View, +Position, ?Mover, +Goals, -Cursors
+            gathers/3,                  % +View, +Position, ?Mover
             step_mover/3,               % +View, +Step, ?Mover
             position_turn/3,            % +View, +Position, -Turn
             turn_own/2,                 % +Turn, ?Pairs
@@ -26,10 +28,12 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../io/messages').
 :- use_module('../language/frames').
+:- use_module('../language/said').
 :- use_module('../language/steps').
 :- use_module('../language/tables').
 :- use_module('../reasoning/culprits').
 :- use_module('../reasoning/matching').
+:- use_module('../reasoning/roles').
 
 /** <module> An encounter as one of its parties sees it
 
@@ -39,7 +43,9 @@ The extras of a view say what the agent needs to know of each step:
   - `attributes`: all that attributes.pl finds.
   - `contents`: only the attributes in its content.
   - `partial_view`: nothing, but its knowledge may be behind, so it believes any action of the peer's.
-  - `prefix`: the steps before it, for abstraction/3 and feature/4.  Otherwise they are left out.
+  - `prefix`: the steps before it, for abstraction/3, feature/4 and said/1.  Otherwise they are left out.
+  - `group(Group, Version)`: nothing, but said/1 also sees the other encounters of that group.
+  - `ahead`: nothing, but some of those steps are only supposed.
 */
 
 :- record view(module, self, peer, limit, extras, prefix).
@@ -67,8 +73,19 @@ view_extended(View0, Step, View) :-
     (   view_wants(View0, prefix)
     ->  view_prefix(View0, Prefix0),
         append(Prefix0, [Step], Prefix),
-        set_prefix_of_view(Prefix, View0, View)
+        view_extras(View0, Extras),
+        set_view_fields([prefix(Prefix), extras([ahead|Extras])], View0, View)
     ;   View = View0
+    ).
+
+%!  enter_view(+View) is det.
+%
+%   Until backtracking, said/1 sees what View has seen.
+
+enter_view(view(Module, _, Peer, _, Extras, Prefix)) :-
+    (   memberchk(group(Group, _), Extras)
+    ->  having_said(Prefix, Module, Group, Peer)
+    ;   having_said(Prefix)
     ).
 
 %!  view_position(+View, +Given, -Position:list) is det.
@@ -81,8 +98,15 @@ view_position(View, Given, Position) :-
     dealing_with(Peer),
     view_module(View, Module),
     refresh_tables(Module),
+    enter_view(View),
     position(Given, View, Position).
 
+position(opening(Mover), View, Position) :-
+    View = view(Module, Self, Peer, _, _, _),
+    has_trait(Module, roles),
+    !,
+    role_opening(Module, Self, Start),
+    findall(Cursor, first_meeting(View, Start, Mover, Peer, Cursor), Position).
 position(opening(Mover), View, Position) :-
     !,
     view_module(View, Module),
@@ -92,20 +116,37 @@ position(opening(Mover), View, Position) :-
 position(after(Situation), View, Position) :-
     !,
     view_module(View, Module),
-    findall(at(Frame, 0, Variables), frame_entry(Module, after(Situation), Frame, Variables), All),
+    findall(Cursor, frame_start(Module, after(Situation), Cursor), All),
     seated_position(View, All, Position).
 position(Position, _, Position).
 
+%   Nothing tells an agent to join a conversation by a step of its own, unless that opens it.
+
+first_meeting(View, Start, Mover, Peer, Cursor) :-
+    View = view(Module, Self, _, _, _, _),
+    next_step(View, Start, Mover, Cursor, Step),
+    Cursor = at(Frame, Done, Variables),
+    ( Mover == self -> steps_done(Done, 0), once(frame_entry(Module, opens, Frame, _)) ; true ),
+    frame_parties(Module, Frame, Variables, Roles),
+    step_parties(Step, Parties),
+    once(( ( member(Role, Parties) ; member(Role, Roles) ), Role \== Self )),
+    Role = Peer.
+
 %!  view_follow(+View, +Judge, +Position0:list, +Step, -Position:list) is semidet.
 %
-%   As follow/5, with the agent and its peer as the parties of each frame that starts.  Fails if
-%   Step fits no frame.
+%   As follow/5, with the agent and its peer as the parties of each frame that starts, or with
+%   roles, past the steps that it does not see.  Fails if Step fits no frame.
 
 view_follow(View, Judge, Position0, Step, Position) :-
     view_module(View, Module),
+    enter_view(View),
     follow(Module, Judge, Position0, Step, Moved),
     Moved \== [],
-    (   memberchk(at(_, 0, _), Moved)
+    (   has_trait(Module, roles)
+    ->  view_self(View, Self),
+        role_position(Module, Self, Moved, Position),
+        Position \== []
+    ;   memberchk(at(_, 0, _), Moved)
     ->  seated_position(View, Moved, Position)
     ;   Position = Moved
     ).
@@ -131,6 +172,18 @@ goal_cursors(View, Position, Mover, Goals, Cursors) :-
     findall(Cursor,
             ( next_step(View, Position, Mover, Cursor, Step), maplist(step_content(Step), Goals) ),
             Cursors).
+
+%!  gathers(+View, +Position:list, ?Mover) is semidet.
+%
+%   A `gather` stands before a next step of Mover's.
+
+gathers(View, Position, Mover) :-
+    view_module(View, Module),
+    has_trait(Module, gather),
+    \+ \+ ( next_step(View, Position, Mover, Cursor, _),
+            frame_next(Module, Cursor, Guards, _, _),
+            memberchk(gather(_), Guards)
+          ).
 
 %!  step_mover(+View, +Step, ?Mover) is semidet.
 %

@@ -1,7 +1,8 @@
 :- module(inffra_bridge_agent,
           [ prepare/2, reconsider/2, pure/3, blame/3, stage/4, step/6, face/5, moves/6, chosen/5,
             recall/5, state/3, paths/4,
-            obstacles/4, reasons/4, bindings/5, remember/5, change/3, observe/4, reset/2
+            early/4, said/4, obstacles/4, reasons/4, bindings/5, remember/5,
+            change/3, observe/4, reset/2
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -20,6 +21,7 @@
 :- use_module('../language/flags').
 :- use_module('../language/frames').
 :- use_module('../language/purity').
+:- use_module('../language/said').
 :- use_module('../language/steps').
 :- use_module('../reasoning/culprits').
 :- use_module('../reasoning/knowledge', [change/3 as apply_effect, is_credible/2, perform/4]).
@@ -56,12 +58,18 @@ trait(Module, "loops") :-
     once(( frame_entry(Module, after(_), Frame, _), frame_loops(Module, Frame) )).
 trait(Module, "cases") :-
     once(clause(Module:case(_, _, _, _), _)).
+trait(Module, Name) :-
+    has_trait(Module, Trait),
+    atom_string(Trait, Name).
 trait(Module, "flags") :-
     has_flags(Module).
 trait(Module, "repeatable") :-
     repeatable(Module).
 trait(Module, "reads_prefix") :-
-    once(( clause(Module:abstraction(_, _, _), _) ; clause(Module:feature(_, _, _, _), _) )).
+    once(( clause(Module:abstraction(_, _, _), _)
+         ; clause(Module:feature(_, _, _, _), _)
+         ; member(Trait, [said, gather]), has_trait(Module, Trait)
+         )).
 
 %!  pure(+Module, +Text, -Pure:integer) is det.
 %
@@ -95,6 +103,23 @@ stage(View, Given, Goals, Stage) :-
 
 step(View, Given, Mode, Most, Step, Transition) :-
     take_step(View, Given, Mode, sample(Most, []), Step, Transition).
+
+%!  early(+View, +Given, +Step, -Early:integer) is det.
+%
+%   Early is 1 if Step has overtaken another, and 0 if not.
+
+early(View, Given, Step, Early) :-
+    ( overtakes(View, Given, Step) -> Early = 1 ; Early = 0 ).
+
+%!  said(+Module, +Group:integer, +Steps:list(pair), -Reply) is det.
+%
+%   Each `Peer-Step` of Steps has been said in Group.  With none, the group is over.
+
+said(Module, Group, Steps, []) :-
+    (   Steps == []
+    ->  forget_said(Module, Group)
+    ;   forall(member(Peer-Step, Steps), note_said(Module, Group, Peer, Step))
+    ).
 
 %!  moves(+View, +Given, +Goals:list, +Most:integer, +Points:list, -Rows:list) is det.
 

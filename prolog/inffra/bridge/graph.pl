@@ -2,9 +2,9 @@
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../cases/cases').
 :- use_module('../tools/graph').
+:- use_module('../language/frames').
 :- use_module('../language/steps').
 :- use_module('../io/terms').
 
@@ -83,14 +83,11 @@ alternative([Text|Texts], [Marked|Texts]) :-
 
 guard_texts(Names0, Way, Texts) :-
     Way = way(_, Guards, _),
-    maplist(guard_element, Guards, Elements),
+    maplist(item_element, Guards, Elements),
     foldl(guard_text(Way), Elements, Texts, Names0, _).
 
 guard_text(Way, Element, Text, Names0, Names) :-
     shown(Element, Way, Names0, Names, Text).
-
-guard_element(guard(Goals),      {Goal})        :- comma_list(Goal, Goals).
-guard_element(private(_, Goals), private(Goal)) :- comma_list(Goal, Goals).
 
 %   shown(+Term, +Way, +Names0, -Names, -Text): a variable keeps the name that it has nearer the
 %   root.  A new one gets its author's, numbered if that is taken.

@@ -1,8 +1,9 @@
-:- module(inffra_bridge_logs, [contents/3, violations/3]).
+:- module(inffra_bridge_logs, [contents/3, violations/3, split/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../reasoning/conformance').
 :- use_module('../reasoning/matching').
+:- use_module('../reasoning/verdicts').
 :- use_module('../io/messages').
 :- use_module('../io/terms').
 :- use_module(terms, [term/3]).
@@ -31,7 +32,7 @@ violations(Module, Conversations, Rows) :-
     prefix_position(Module, [], Opening),
     findall([Index, N, Expected],
             ( nth0(Index, Conversations, Steps),
-              verdict(Module, Opening, Steps, Verdict),
+              conversation_verdict(Module, Opening, Steps, Verdict),
               Verdict = violation(N, Standing),
               findall(Text,
                       ( expected(Module, Standing, Step, Names),
@@ -41,3 +42,9 @@ violations(Module, Conversations, Rows) :-
               list_to_set(Texts, Expected)
             ),
             Rows).
+
+%!  split(+Steps:list, -Encounters:list(list(string))) is det.
+
+split(Steps, Encounters) :-
+    encounters(Steps, Found),
+    maplist(maplist(term_text), Found, Encounters).

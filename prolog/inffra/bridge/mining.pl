@@ -1,7 +1,7 @@
 :- module(inffra_bridge_mining, [frames/3, variants/3, uses/3, spoiled/3]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../reasoning/conformance').
+:- use_module('../reasoning/verdicts').
 :- use_module('../reasoning/matching').
 :- use_module('../tools/mining').
 :- use_module('../tools/mining/spoiling', [spoiled/3 as spoiled_copy]).

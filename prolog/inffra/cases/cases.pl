@@ -59,13 +59,17 @@ remember(Module:Encounter) :-
 remember_steps([], _, _).
 remember_steps([Step|Steps], Module, Position0) :-
     follow(Module, hindsight, Position0, Step, Position),
-    forall(distinct(Frame-Done, ( member(at(Frame, Done, _), Position), Done > 0 )),
+    forall(matched_prefix(Position, Frame, Done),
            remember_prefix(Module, Frame, Done, 1)),
     (   Steps == []
     ->  remember_cases(Module, Position, true, 1)
     ;   remember_cases(Module, Position, false, 1)
     ),
     remember_steps(Steps, Module, Position).
+
+matched_prefix(Position, Frame, Count) :-
+    distinct(Frame-Count, ( member(at(Frame, Done, _), Position), steps_done(Done, Count) )),
+    Count > 0.
 
 %!  remember_prefix(+Module, +Frame, +Done:integer, +Times:integer) is det.
 %
@@ -259,5 +263,5 @@ add_authored(Module, Frame, Given, Conditions, Count) :-
 
 count_authored(Module, Count, Step, Position0, Position) :-
     follow(Module, Position0, Step, Position),
-    forall(( member(at(Frame, Done, _), Position), Done > 0 ),
+    forall(matched_prefix(Position, Frame, Done),
            count_prefix(Module, authored, Frame, Done, Count)).

@@ -224,6 +224,7 @@ frame_pattern(Module, Frame, Pattern) :-
 
 is_guard({_}).
 is_guard(private(_)).
+is_guard(gather).
 
 %   A frame that has gone was renamed, if just one new frame has its pattern, and no other had.
 

@@ -153,14 +153,20 @@ fault(step(Element), _) -->
     [ 'a performative holds a hyphen. Quote it, as in ~q(From,To,Content)'-['accept-proposal'] ].
 fault(step(Element), Names) -->
     [ '~W is not a step. Write performative(From,To), performative(From,To,Content), \c
-       do(Agent,Action), {Goal}, private(Goal) or then(Situation), \c
+       do(Agent,Action), {Goal}, private(Goal), gather, any_order([Steps, ...]) or then(Situation), \c
        with variables or atoms for the parties'-[Element, [quoted(true), variable_names(Names)]] ].
+fault(lane(Lane), Names) -->
+    [ 'each list of an any_order holds steps and their guards, and ends in a step. ~W does not'-
+      [Lane, [quoted(true), variable_names(Names)]] ].
+fault(too_many_orders(States, Most), _) -->
+    [ 'this any_order is too large to check: it has ~D states, and may have ~D. \c
+       Fix the order of some of its steps'-[States, Most] ].
 fault(then_not_last, _) -->
     [ 'then/1 must come last. Move the steps after it into a frame/3' ].
 fault(no_step, _) -->
     [ 'there is no message or action. Add at least one' ].
 fault(guard_last, _) -->
-    [ 'a guard has no step after it. Move it before the step that it guards' ].
+    [ 'a guard or gather has no step after it. Move it before the step that it guards' ].
 
 reason(mismatch(N, end, _)) -->
     !,

@@ -193,7 +193,8 @@ entry_goal(Module, Goal) :-
     frame_clause(Clause, _, _, Steps),
     Module:Clause,
     is_list(Steps),
-    ( member({Goal}, Steps) ; member(private(Goal), Steps) ).
+    flat_trajectory(Steps, Elements),
+    ( member({Goal}, Elements) ; member(private(Goal), Elements) ).
 entry_goal(Module, Goal) :-
     precondition(Module, Goal).
 entry_goal(Module, Goal) :-

@@ -1,6 +1,7 @@
 :- module(inffra_declarations,
           [ frame_clause/4,             % ?Clause, ?Frame, ?Entry, ?Trajectory
             frame_source/4,             % +Module, ?Clause, -Names, -Place
+            flat_trajectory/2,          % +Trajectory, -Elements
             must_be_frame/2,            % +Clause, +Names
             language/2,                 % ?Name, ?Arity
             own_predicate/2,            % +Module, -Head
@@ -85,25 +86,60 @@ frame_fault(_, Trajectory, not_a_list) :-
     \+ is_list(Trajectory).
 frame_fault(_, Trajectory, Fault) :-
     is_list(Trajectory),
-    partition(well_formed, Trajectory, Sound, Unsound),
+    flat_trajectory(Trajectory, Elements),
+    partition(well_formed, Elements, Sound, Unsound),
     (   member(Element, Unsound),
         Fault = step(Element)
     ;   once(append(_, [then(_), _|_], Sound)),
         Fault = then_not_last
     ;   Unsound == [],
-        once(order_fault(Sound, Fault))
+        once(( order_fault(Sound, Fault) ; lane_fault(Trajectory, Fault) ))
     ).
+
+%!  flat_trajectory(+Trajectory:list, -Elements:list) is det.
+%
+%   Elements has the lists of each any_order one after the other.
+
+flat_trajectory([], []).
+flat_trajectory([Element|Trajectory], Elements) :-
+    (   subsumes_term(any_order(_), Element),
+        Element = any_order(Lanes),
+        is_list(Lanes),
+        maplist(is_list, Lanes)
+    ->  append(Lanes, Own)
+    ;   Own = [Element]
+    ),
+    append(Own, Later, Elements),
+    flat_trajectory(Trajectory, Later).
+
+%   Each list of an any_order is a _lane_.  A state of it says how far each lane has come.
+
+lane_fault(Trajectory, Fault) :-
+    member(any_order(Lanes), Trajectory),
+    (   member(Lane, Lanes),
+        \+ ( last(Lane, Last), is_step(Last), \+ memberchk(gather, Lane) )
+    ->  Fault = lane(Lane)
+    ;   foldl(times_states, Lanes, 1, States),
+        States > 4096,
+        Fault = too_many_orders(States, 4096)
+    ).
+
+times_states(Lane, States0, States) :-
+    include(is_step, Lane, Steps),
+    length(Steps, Count),
+    States is States0 * (Count + 1).
 
 order_fault(Trajectory, no_step) :-
     \+ ( member(Element, Trajectory), is_step(Element) ).
 order_fault(Trajectory, guard_last) :-
     (   last(Trajectory, {_})
-    ;   append(_, [private(_)|Rest], Trajectory),
+    ;   ( append(_, [private(_)|Rest], Trajectory) ; append(_, [gather|Rest], Trajectory) ),
         \+ ( member(Element, Rest), is_step(Element) )
     ).
 
 well_formed(Element)         :- var(Element), !, fail.
 well_formed(Step)            :- is_step(Step).
+well_formed(gather).
 well_formed({Goal})          :- callable(Goal).
 well_formed(private(Goal))   :- callable(Goal).
 well_formed(then(Situation)) :- nonvar(Situation).
@@ -167,6 +203,13 @@ letter_names(Variables, Names) :-
 lettered(Variable, Name=Variable, Index, Next) :-
     format(atom(Name), "~p", ['$VAR'(Index)]),
     Next is Index + 1.
+
+:- multifile user:prolog_load_file/2.
+
+%   A protocol of the library is a plain file, whose frames belong to the module that asks for it.
+user:prolog_load_file(Module:library(inffra/protocols/Name), Options) :-
+    memberchk(must_be_module(true), Options),
+    load_files(Module:library(inffra/protocols/Name), [if(not_loaded)]).
 
 % Last, because the hook is live as soon as it is loaded.
 :- multifile system:term_expansion/2.

@@ -11,16 +11,23 @@
             frame_postfix/3,            % +Module, +Cursor, -Items
             frame_prefix/3,             % +Module, +Cursor, -Steps
             frame_loops/2,              % +Module, +Frame
-            items_steps/2,              % +Items, -Steps
-            variable_in/2,              % +Variables, @Variable
+            frame_start/3,              % +Module, ?Entry, -Cursor
+            frame_advance/3,            % +Module, +Cursor0, -Cursor
+            has_trait/2,                % +Module, ?Trait
             in_frame/2                  % +Frame, :Goal
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(prolog_code), [comma_list/2]).
+:- use_module(library(nb_set)).
+:- use_module(library(occurs), [contains_var/2]).
+:- use_module(library(solution_sequences)).
+:- use_module(calls).
+:- reexport(cursors, except([compile_cursors/5])).
+:- use_module(cursors, [compile_cursors/5]).
 :- reexport(declarations).
 :- use_module('../io/messages').
 :- use_module(rules).
+:- use_module(said).
 :- use_module(steps).
 :- use_module(tables).
 
@@ -32,9 +39,7 @@ vanish with it.  The representation:
   - *Variables* is `v(X1, ..., Xn)`, with every variable of the frame in order of first
     occurrence.  Unifying it instantiates whatever is looked up with it.
   - *Entry* is `opens`, or `after(Situation)` for a frame that goes on from a `then`.
-  - A *cursor*, `at(Frame, Done, Variables)`, stands after the first Done steps of a frame.
-  - *Items* are the trajectory's elements with one functor a kind: `guard(Goals)`,
-    `private(Sender, Goals)`, `say(Message)`, `do(Agent, Action)` and `then(Situation)`.
+  - A *cursor*, `at(Frame, Done, Variables)`, stands at one place of a frame: see cursors.pl.
 */
 
 :- meta_predicate in_frame(+, 0).
@@ -57,13 +62,16 @@ compile_frames(Module) :-
     ;   forall(( language(Name, Arity) ; Name/Arity = '$source'/3 ),
                ensure_defined(Module, Name/Arity)),
         forall(member(Name/Arity, [ '$entry'/3, '$frame'/5, '$next'/6, '$postfix'/4, '$loops'/2,
-                                    '$parties'/3, '$changeable'/1, '$kind'/2, '$tables'/2
+                                    '$parties'/3, '$changeable'/1, '$kind'/2, '$tables'/2,
+                                    '$start'/2, '$after'/3, '$trait'/1
                                   ]),
                ( dynamic(Module:Name/Arity),
                  functor(Head, Name, Arity),
                  retractall(Module:Head)
                )),
         forall(frame_source(Module, Clause, Names, _), compile_frame(Module, Clause, Names)),
+        provide_said(Module),
+        note_traits(Module),
         classify_rules(Module),
         note_tables(Module),
         frames_version(Module, Version),
@@ -105,8 +113,8 @@ compile_frame(Module, Clause, Names) :-
     ->  true                            % A duplicate name, which the checker reports.
     ;   term_variables(Clause, All),
         compound_name_arguments(Variables, v, All),
-        trajectory_items(Trajectory, Items),
-        items_steps(Items, Steps),
+        flat_trajectory(Trajectory, Elements),
+        include(is_step, Elements, Steps),
         term_variables(Entry-Steps, Spoken),
         include(variable_in(Spoken), All, Visible),
         foldl(named(Names), Visible, Substitution, 1, _),
@@ -116,7 +124,7 @@ compile_frame(Module, Clause, Names) :-
         append(Pairs, Named),
         list_to_set(Named, Parties),
         assertz(Module:'$parties'(Frame, Variables, Parties)),
-        compile_cursors(Items, Module, Frame, 0, Variables, Spoken)
+        compile_cursors(Module, Frame, Variables, Spoken, Trajectory)
     ).
 
 named(Names, Variable, Name=Variable, Anonymous0, Anonymous) :-
@@ -127,54 +135,44 @@ named(Names, Variable, Name=Variable, Anonymous0, Anonymous) :-
         Anonymous is Anonymous0 + 1
     ).
 
-trajectory_items([], []).
-trajectory_items([Element|Rest], [Item|Items]) :-
-    element_item(Element, Rest, Item),
-    trajectory_items(Rest, Items).
+%   A program has _roles_ if some conversation has more than two parties.  Otherwise each frame is
+%   between the same two, even one whose situation does not name them.
 
-element_item({Goal},            _,    guard(Goals))           :- !, goal_list(Goal, Goals).
-element_item(private(Goal),     Rest, private(Sender, Goals)) :- !, goal_list(Goal, Goals),
-                                                                 next_sender(Rest, Sender).
-element_item(then(Situation),   _,    then(Situation))        :- !.
-element_item(do(Agent, Action), _,    do(Agent, Action))      :- !.
-element_item(Message,           _,    say(Message)).
+note_traits(Module) :-
+    forall(distinct(Trait, trait(Module, Trait)), assertz(Module:'$trait'(Trait))).
 
-next_sender(Elements, Sender) :-
-    include(is_step, Elements, [Step|_]),
-    step_sender(Step, Sender).
+trait(Module, roles) :-
+    empty_nb_set(Seen),
+    once(( frame_entry(Module, opens, Frame, Variables), third_party(Module, Frame, Variables, [], Seen)
+         ; Module:'$parties'(_, _, [_, _, _|_])
+         )).
+trait(Module, Trait) :-
+    Module:'$frame'(_, _, Trajectory, _, _),
+    member(Element, Trajectory),
+    memberchk(Element-Trait, [gather-gather, any_order(_)-any_order]).
+trait(Module, said) :-
+    predicate_property(Module:said(_), implementation_module(inffra_defaults)),
+    program_goal(Module, Program),
+    once(( reached(Module, Program, _:Goal), subsumes_term(said(_), Goal) )).
 
-%   Each goal of a guard waits for open variables on its own, unless a cut ties them together.
-goal_list(Goal, Goals) :-
-    (   has_cut(Goal)
-    ->  Goals = [call(Goal)]
-    ;   comma_list(Goal, Goals)
+third_party(Module, Frame, Variables, Known0, Seen) :-
+    frame_parties(Module, Frame, Variables, Parties),
+    frame_entry(Module, Entry, Frame, Variables),
+    frame_postfix(Module, at(Frame, 0, Variables), Items),
+    include(is_named(Entry), Parties, Named),
+    ( Known0 == [] -> All = Parties ; append(Known0, Named, All) ),
+    list_to_set(All, Known),
+    (   Known = [_, _, _|_]
+    ->  true
+    ;   add_nb_set(Frame, Seen, true),
+        last(Items, then(Situation)),
+        frame_entry(Module, after(Situation), Next, Fresh),
+        third_party(Module, Next, Fresh, Known, Seen)
     ).
 
-compile_cursors(Items, Module, Frame, Done, Variables, Spoken) :-
-    assertz(Module:'$postfix'(Frame, Done, Variables, Items)),
-    leading_guards(Items, Guards, Rest),
-    (   Rest = [Item|Later]
-    ->  term_variables(Guards, Guarded),
-        term_variables(Rest, Needed),
-        include(variable_in(Needed), Guarded, Shared),
-        exclude(variable_in(Spoken), Shared, Carried),
-        (   item_step(Item, Step)
-        ->  assertz(Module:'$next'(Frame, Done, Variables, Guards, step(Step), Carried)),
-            Next is Done + 1,
-            compile_cursors(Later, Module, Frame, Next, Variables, Spoken)
-        ;   assertz(Module:'$next'(Frame, Done, Variables, Guards, Item, Carried))
-        )
-    ;   assertz(Module:'$next'(Frame, Done, Variables, [], end, []))
-    ).
-
-leading_guards([Item|Items], [Item|Guards], Rest) :-
-    ( Item = guard(_) ; Item = private(_, _) ),
-    !,
-    leading_guards(Items, Guards, Rest).
-leading_guards(Rest, [], Rest).
-
-item_step(say(Message),      Message).
-item_step(do(Agent, Action), do(Agent, Action)).
+is_named(Term, Party) :-
+    var(Party),
+    contains_var(Party, Term).
 
 		 /*******************************
 		 *            LOOK-UP           *
@@ -184,6 +182,28 @@ item_step(do(Agent, Action), do(Agent, Action)).
 
 frame_entry(Module, Entry, Frame, Variables) :-
     Module:'$entry'(Entry, Frame, Variables).
+
+%!  frame_start(+Module, ?Entry, -Cursor) is nondet.
+%
+%   Cursor stands at the start of a frame.  One that starts with any_order has several.
+
+frame_start(Module, Entry, at(Frame, Done, Variables)) :-
+    Module:'$entry'(Entry, Frame, Variables),
+    ( Done = 0 ; Module:'$start'(Frame, Done) ).
+
+%!  frame_advance(+Module, +Cursor0, -Cursor) is nondet.
+%
+%   Cursor stands one step further than Cursor0.
+
+frame_advance(Module, at(Frame, Done0, Variables), at(Frame, Done, Variables)) :-
+    Module:'$after'(Frame, Done0, Done).
+
+%!  has_trait(+Module, ?Trait) is nondet.
+%
+%   The frames of Module use `roles`, `gather`, `any_order` or `said`.
+
+has_trait(Module, Trait) :-
+    Module:'$trait'(Trait).
 
 %!  frame_trajectory(+Module, ?Frame, ?Variables, -Trajectory:list) is nondet.
 %
@@ -236,7 +256,8 @@ frame_postfix(Module, at(Frame, Done, Variables), Items) :-
 
 frame_prefix(Module, at(Frame, Done, Variables), Steps) :-
     frame_steps(Module, Frame, Variables, All),
-    length(Steps, Done),
+    steps_done(Done, Count),
+    length(Steps, Count),
     append(Steps, _, All),
     !.
 
@@ -266,19 +287,6 @@ successor(Module, Frame, Next) :-
     frame_postfix(Module, at(Frame, 0, _), Items),
     last(Items, then(Situation)),
     frame_entry(Module, after(Situation), Next, _).
-
-%!  items_steps(+Items:list, -Steps:list) is det.
-
-items_steps(Items, Steps) :-
-    convlist(item_step, Items, Steps).
-
-%!  variable_in(+Variables:list, @Variable) is semidet.
-
-variable_in([First|Variables], Variable) :-
-    (   First == Variable
-    ->  true
-    ;   variable_in(Variables, Variable)
-    ).
 
 %!  in_frame(+Frame, :Goal) is nondet.
 %

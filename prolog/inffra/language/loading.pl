@@ -152,7 +152,7 @@ located(Message, File:Line, Bare) :-
 %   A plain file that a user's file consults belongs to the same agent.
 user:prolog_load_file(Module:Spec, Options) :-
     loading(Module),
-    Spec \= library(_),
+    ( Spec = library(Name) -> Name = inffra/protocols/_ ; true ),
     \+ memberchk(stream(_), Options),
     \+ memberchk(must_be_module(true), Options),
     absolute_file_name(Spec, Path, [file_type(prolog), access(read), file_errors(fail)]),

@@ -95,5 +95,5 @@ pure_builtin(Name) :-
                 sub_atom_icasechk, sub_string, term_string, term_to_atom, text_concat,
                 text_to_string, upcase_atom,
                 % inffra's own, but for those that read the cases
-                can, conforms, frame_match, similarity, theta_poss, why_not
+                can, conforms, frame_match, said, similarity, theta_poss, why_not
               ]).

@@ -92,6 +92,7 @@ builtin_kind(call(Goal, _),      control) :- nonvar(Goal).
 builtin_kind(call(Goal, _, _),   control) :- nonvar(Goal).
 builtin_kind(between(_, _, _),   range).
 builtin_kind(can(_, _),          can).
+builtin_kind(said(_),            relation).
 builtin_kind(_ = _,              relation).
 builtin_kind(_ is _,             relation).
 builtin_kind(_ < _,              relation).

@@ -1,27 +1,35 @@
 :- module(inffra_conformance,
           [ conforms/1,                 % :Steps
-            verdict/4,                  % +Module, +Opening, +Steps, -Verdict
-            expected/4,                 % +Module, +Standing, -Step, -Names
-            frames_used/3,              % +Module, +Trail, -Frames
-            between_parties/2           % ?Parties, ?Step
+            conversation_verdict/4,     % +Module, +Opening, +Steps, -Verdict
+            encounters/2                % +Steps, -Encounters
           ]).
+:- use_module(library(apply)).
+:- use_module(library(assoc)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
+:- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(pairs)).
+:- use_module('../io/terms').
 :- use_module('../language/frames').
-:- use_module(matching).
 :- use_module('../language/steps').
+:- use_module(matching).
+:- use_module(roles).
+:- use_module(verdicts).
 
 /** <module> Whether a conversation keeps to the frames
 
-Only the frames' patterns count. A log does not say what its parties knew, so guards and
-preconditions are not judged, and nothing in a step is ever called.
+A log lists steps as they were sent.  A step may then stand before one that the frame has earlier, if
+its sender did not have to see that one, or if the two crossed.  And one conversation may hold an
+encounter with each of several peers.
+
+A _reading_ is `Position-Held`, where Held are the steps so far that still have to be placed.
 */
 
 :- meta_predicate conforms(:).
 
 %!  conforms(:Steps:list) is semidet.
 %
-%   Steps are one complete conversation between two parties. A valid prefix and then `stop`
+%   Steps are one complete conversation, going by the patterns.  A valid prefix and then `stop`
 %   conforms too, as broken off.
 %
 %       ?- conforms([request(ann,bob,lunch), reject(bob,ann,lunch)]).
@@ -30,101 +38,150 @@ preconditions are not judged, and nothing in a step is ever called.
 conforms(Module:Steps) :-
     must_be(list(compound), Steps),
     prefix_position(Module, [], Opening),
-    verdict(Module, Opening, Steps, Verdict),
-    Verdict = conforms(_).
+    conversation_verdict(Module, Opening, Steps, Verdict),
+    Verdict == conforms.
 
-%!  verdict(+Module, +Opening:list, +Steps:list, -Verdict) is det.
+%!  conversation_verdict(+Module, +Opening:list, +Steps:list, -Verdict) is det.
 %
-%   Verdict is conforms(Trail), with the position after each step, latest first; or
-%   violation(N, Standing), where step N is wrong or missing. Standing is `stopped`, or
-%   Parties-Position before that step.
+%   Verdict is `conforms`, or violation(N, Standing) as for verdict/4.
 
-verdict(Module, Opening, Steps, Verdict) :-
-    verdict_(Steps, 1, Module, _-_, Opening, [], Verdict).
-
-verdict_([], N, Module, Parties, Position, Trail, Verdict) :-
-    (   complete(Module, Position)
-    ->  Verdict = conforms(Trail)
-    ;   Verdict = violation(N, Parties-Position)
+conversation_verdict(Module, Opening, Steps, Verdict) :-
+    encounter_verdict(Module, Opening, Steps, Whole),
+    (   Whole \== conforms,
+        numbered_encounters(Steps, Encounters),
+        Encounters = [_, _|_]
+    ->  findall(violation(N, Standing),
+                ( member(Numbered, Encounters),
+                  pairs_keys_values(Numbered, Numbers, Own),
+                  encounter_verdict(Module, Opening, Own, violation(Place, Standing)),
+                  ( nth1(Place, Numbers, N) -> true ; length(Steps, Last), N is Last + 1 )
+                ),
+                Violations),
+        sort(1, @=<, Violations, Sorted),
+        ( Sorted = [Verdict|_] -> true ; Verdict = conforms )
+    ;   Verdict = Whole
     ).
-verdict_([Step|Steps], N, Module, Parties, Position, Trail, Verdict) :-
+
+encounter_verdict(Module, Opening, Steps, Verdict) :-
+    verdict(Module, Opening, Steps, InOrder),
+    (   (   InOrder = conforms(_)
+        ;   same_parties(Module, Steps),
+            reads(Steps, Module, [Opening-[]])
+        )
+    ->  Found = conforms
+    ;   Found = InOrder
+    ),
+    Verdict = Found.
+
+same_parties(Module, Steps) :-
+    ( has_trait(Module, roles) -> true ; maplist(between_parties(_-_), Steps) ).
+
+reads([], Module, Readings) :-
+    member(Position-Held, Readings),
+    (   Held == []
+    ->  complete(Module, Position)
+    ;   Held = [One|Others],            % They crossed, and neither order is allowed.
+        member(Other, Others),
+        cross(Module, Position, One, Other),
+        \+ ( select(First, [One, Other], [Second]),
+             placed(Module, Position, First, Later),
+             placed(Module, Later, Second, _)
+           ),
+        Others = [_]
+    ).
+reads([Step|Steps], Module, Readings0) :-
+    (   Step = stop(Sender, _)
+    ->  has_trait(Module, roles),
+        memberchk(_-[], Readings0),
+        \+ ( member(Later, Steps), step_sender(Later, Sender), Later \= stop(_, _) )
+    ;   findall(Reading,
+                ( member(Position-Held0, Readings0),
+                  append(Held0, [Step], Held),
+                  reading(Module, Position, Held, Reading)
+                ),
+                Found),
+        distinct_variants(Found, Readings),
+        Readings \== [],
+        reads(Steps, Module, Readings)
+    ).
+
+%   A step stays held if it does not fit yet, or if another party may move there too.
+
+reading(Module, Position, Held, Position-Held) :-
+    length(Held, Count),
+    Count =< 8,
+    (   Held = [First|_],
+        placed(Module, Position, First, _)
+    ->  step_sender(First, Sender),
+        \+ \+ ( member(Cursor, Position),
+                frame_next(Module, Cursor, _, step(Step), _),
+                step_sender(Step, Other),
+                Other \== Sender,
+                nonvar(Other)
+              )
+    ;   true
+    ).
+reading(Module, Position0, Held0, Reading) :-
+    append(Passed, [Step|Later], Held0),
+    forall(member(Earlier, Passed), may_pass(Module, Position0, Step, Earlier)),
+    placed(Module, Position0, Step, Position),
+    append(Passed, Later, Held),
+    reading(Module, Position, Held, Reading).
+
+%   The frame may have Step before Earlier, although that was sent first.
+
+may_pass(Module, Position, Step, Earlier) :-
+    step_sender(Earlier, Sender),
+    ( \+ sees(Sender, Step) -> true ; cross(Module, Position, Step, Earlier) ).
+
+cross(Module, Position, One, Other) :-
+    step_sender(One, Sender),
+    \+ step_sender(Other, Sender),
+    placed(Module, Position, One, _),
+    placed(Module, Position, Other, _).
+
+placed(Module, Position0, Step, Position) :-
+    follow(Module, Position0, Step, Moved),
+    include(has_distinct_parties(Module), Moved, Position),
+    Position \== [].
+
+%!  encounters(+Steps:list, -Encounters:list(list)) is det.
+%
+%   Encounters has the steps with each peer to whom the opener has sent its first kind of message.
+
+encounters(Steps, Encounters) :-
+    numbered_encounters(Steps, Numbered),
+    maplist(pairs_values, Numbered, Encounters).
+
+numbered_encounters(Steps, Encounters) :-
+    (   Steps = [First|_],
+        step_receiver(First, Peer)
+    ->  empty_assoc(None),
+        foldl(assigned(First), Steps, Keyed, 1-Peer-None, _),
+        keysort(Keyed, Sorted),
+        group_pairs_by_key(Sorted, Groups),
+        pairs_values(Groups, Encounters)
+    ;   findall(N-Step, nth1(N, Steps, Step), Numbered),
+        Encounters = [Numbered]
+    ).
+
+%   A step belongs with the first party that it names and that has a place, or else with the last step.
+
+assigned(First, Step, Peer-(N-Step), N-Latest-Places0, Next-Peer-Places) :-
     Next is N + 1,
-    (   Step = stop(_, _),
-        between_parties(Parties, Step)
-    ->  (   Steps == []
-        ->  Verdict = conforms(Trail)
-        ;   Verdict = violation(Next, stopped)
-        )
-    ;   between_parties(Parties, Step),
-        follow(Module, Position, Step, Moved),
-        Moved \== []
-    ->  verdict_(Steps, Next, Module, Parties, Moved, [Moved|Trail], Verdict)
-    ;   Verdict = violation(N, Parties-Position)
-    ).
-
-%!  between_parties(?Parties:pair, ?Step) is nondet.
-%
-%   Step goes from one of two distinct parties to the other, or is the action of one.
-
-between_parties(One-Other, Step) :-
-    step_sender(Step, Sender),
-    (   Sender = One,   Receiver = Other
-    ;   Sender \== One,
-        Sender = Other, Receiver = One
+    step_sender(First, Opener),
+    step_parties(Step, Parties),
+    exclude(==(Opener), Parties, Others),
+    (   ( member(Party, Others) ; Others == [], sub_term(Party, Step), atom(Party) ),
+        get_assoc(Party, Places0, Peer)
+    ->  true
+    ;   Parties = [Opener, Peer],
+        functor(First, Performative, _),
+        functor(Step, Performative, _)
+    ->  true
+    ;   Peer = Latest
     ),
-    (   step_receiver(Step, Named)
-    ->  Named = Receiver
-    ;   true
-    ),
-    One \== Other.
+    foldl(add_place(Peer), Others, Places0, Places).
 
-%!  expected(+Module, +Standing, -Step, -Names:list) is nondet.
-%
-%   Step is a pattern that could have come next, or `end`. Names are its frame's for its variables.
-
-expected(_, stopped, end, []).
-expected(Module, Parties-Position, Step, Names) :-
-    member(Cursor, Position),
-    Cursor = at(Frame, _, Variables),
-    frame_next(Module, Cursor, _, step(Step), _),
-    frame_substitution(Module, Frame, Variables, Names),
-    (   ground(Parties)
-    ->  between_parties(Parties, Step)
-    ;   true
-    ).
-expected(Module, _-Position, end, []) :-
-    complete(Module, Position).
-
-%!  frames_used(+Module, +Trail:list, -Frames:list) is det.
-%
-%   Frames is the set of frames that a conforming conversation went through. Where several fit, the
-%   first in the file is taken. A frame that was broken off counts if no other fits.
-
-frames_used(_, [], []) :-
-    !.
-frames_used(Module, Trail, Frames) :-
-    Trail = [Position|_],
-    (   member(Cursor, Position),
-        frame_next(Module, Cursor, _, Next, _),
-        Next \= step(_),
-        ( Next == end ; \+ complete(Module, Position) )
-    ->  Chain = Used
-    ;   Position = [Cursor|Others],
-        (   Others == []
-        ->  Chain = Used
-        ;   Chain = [_|Used]
-        )
-    ),
-    once(chain(Module, Cursor, Trail, Chain)),
-    sort(Used, Frames).
-
-chain(Module, at(Frame, Done, Variables), Trail, [Frame|Frames]) :-
-    length(Own, Done),
-    append(Own, Earlier, Trail),
-    (   Earlier = [Position|_]
-    ->  member(Cursor, Position),
-        frame_next(Module, Cursor, _, then(Situation), _),
-        frame_entry(Module, after(Situation), Frame, Variables),
-        chain(Module, Cursor, Earlier, Frames)
-    ;   Frames = []
-    ).
+add_place(Peer, Party, Places0, Places) :-
+    ( get_assoc(Party, Places0, _) -> Places = Places0 ; put_assoc(Party, Places0, Peer, Places) ).

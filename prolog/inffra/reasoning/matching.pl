@@ -14,6 +14,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
 :- use_module(knowledge).
+:- use_module('../language/said').
 :- use_module('../language/steps').
 :- use_module('../io/terms').
 :- set_prolog_flag(optimise, true).
@@ -44,27 +45,18 @@ frame_match(Module:Frame, Prefix, Fixed, Postfix) :-
     member(at(Frame, Done, Variables), Cursors),
     frame_substitution(Module, Frame, Variables, Substitution),
     exclude(is_open, Substitution, Fixed),
-    frame_trajectory(Module, Frame, Variables, Trajectory),
-    drop_steps(Done, Trajectory, Postfix).
+    frame_postfix(Module, at(Frame, Done, Variables), Items),
+    maplist(item_element, Items, Postfix).
 
 is_open(_=Value) :-
     var(Value).
-
-drop_steps(0, Postfix, Postfix) :-
-    !.
-drop_steps(Count, [Element|Elements], Postfix) :-
-    (   is_step(Element)
-    ->  Left is Count - 1
-    ;   Left = Count
-    ),
-    drop_steps(Left, Elements, Postfix).
 
 %!  opening(+Module, -Position:list) is det.
 %
 %   Position is where every conversation starts.
 
 opening(Module, Position) :-
-    findall(at(Frame, 0, Variables), frame_entry(Module, opens, Frame, Variables), Position).
+    findall(Cursor, frame_start(Module, opens, Cursor), Position).
 
 %!  follow(+Module, +Position0:list, +Step, -Position:list) is det.
 %!  follow(+Module, +Judge, +Position0:list, +Step, -Position:list) is det.
@@ -86,10 +78,8 @@ follow(Module, Judge, Position0, Step, Position) :-
     (   Reached == []
     ->  Entered = []
     ;   distinct_variants(Reached, Situations),
-        findall(at(Frame, 0, Variables),
-                ( member(Situation, Situations),
-                  frame_entry(Module, after(Situation), Frame, Variables)
-                ),
+        findall(Start,
+                ( member(Situation, Situations), frame_start(Module, after(Situation), Start) ),
                 Entered)
     ).
 
@@ -97,8 +87,7 @@ moved(Module, Judge, Position, Step, Cursor, Next) :-
     member(at(Frame, Done0, Variables), Position),
     frame_next(Module, at(Frame, Done0, Variables), Guards, step(Step), Carried),
     passes(Guards, Judge, Module, Frame, Variables, Carried),
-    Done is Done0 + 1,
-    Cursor = at(Frame, Done, Variables),
+    frame_advance(Module, at(Frame, Done0, Variables), Cursor),
     frame_next(Module, Cursor, Last, Next, Handed),
     (   Last \== [],
         Next = then(_)
@@ -168,7 +157,8 @@ prefix_position(Module, Prefix, Position) :-
     must_be(list(compound), Prefix),
     compile_frames(Module),
     opening(Module, Start),
-    foldl(recall(Module), Prefix, Start, Position).
+    foldl(recall(Module), Prefix, Start, Position),
+    having_said(Prefix).
 
 recall(Module, Step, Position0, Position) :-
     follow(Module, hindsight, Position0, Step, Position).
@@ -176,16 +166,20 @@ recall(Module, Step, Position0, Position) :-
 %!  frame_cursors(+Module, +Position:list, +Frame, -Cursors:list) is det.
 %
 %   Cursors are those of Frame.  Where a frame has just led back to itself, the new round counts.
+%   Within an any_order, the first lane that may move stands for all.
 
 frame_cursors(Module, Position, Frame, Cursors) :-
     include(cursor_of(Frame), Position, All),
-    (   include(has_step(Module), All, Cursors),
-        Cursors \== []
-    ->  true
+    (   include(has_step(Module), All, Going),
+        Going = [First|_]
+    ->  ( has_trait(Module, any_order) -> include(same_place(First), Going, Cursors) ; Cursors = Going )
     ;   Cursors = All
     ).
 
 cursor_of(Frame, at(Frame, _, _)).
+
+same_place(at(_, One, _), at(_, Other, _)) :-
+    ( One == Other -> true ; steps_done(One, Count), \+ steps_done(Other, Count) ).
 
 has_step(Module, Cursor) :-
     frame_next(Module, Cursor, _, step(_), _).

@@ -2,12 +2,15 @@
           [ theta_poss/3,               % :Frame, +Prefix, -Substitutions
             possible/6,                 % +Items, +Module, +Self, +Open, +Outlook, -Outlooks
             position_members/4,         % +Module, +Position, +Frame, -Members
-            cursor_speaker/3            % +Module, +Cursor, -Self
+            cursor_speaker/3,           % +Module, +Cursor, -Self
+            undecided/2                 % +Item0, -Item
           ]).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/frames').
 :- use_module(knowledge).
 :- use_module(matching).
+:- use_module(roles).
 :- use_module('../language/steps').
 :- use_module('../io/terms').
 
@@ -70,7 +73,8 @@ cursor_speaker(Module, Cursor, Self) :-
 
 possible(Items, Module, Self, Open, Outlook, Outlooks) :-
     term_variables(Open, Unbound),
-    walk(Items, view(Module, Self, Unbound), Outlook, Last, Found),
+    ( has_trait(Module, roles) -> own_part(Items, Self, Part) ; Part = Items ),
+    walk(Part, view(Module, Self, Unbound), Outlook, Last, Found),
     (   outlook_waits(Last),
         member(Variable, Unbound),
         nonvar(Variable)
@@ -78,7 +82,24 @@ possible(Items, Module, Self, Open, Outlook, Outlooks) :-
     ;   Outlooks = Found
     ).
 
+%   A guard on a message is for its sender and its receiver.
+
+own_part([], _, []).
+own_part([Item|Items], Self, Part) :-
+    (   Item = guard(_),
+        items_steps(Items, [Step|_]),
+        \+ sees(Self, Step)
+    ->  Part = Rest
+    ;   Part = [Item|Rest]
+    ),
+    own_part(Items, Self, Rest).
+
 walk([], _, Outlook, Outlook, [Outlook]).
+walk([Step, gather(_)|Items0], View, Outlook0, Outlook, Outlooks) :-
+    items_steps([Step], [_]),
+    !,
+    maplist(undecided, Items0, Items),
+    walk([Step|Items], View, Outlook0, Outlook, Outlooks).
 walk([Item|Items], View, Outlook0, Outlook, Outlooks0) :-
     item(Item, View, Outlook0, Outlook1, Outlooks0, Outlooks),
     walk(Items, View, Outlook1, Outlook, Outlooks).
@@ -96,6 +117,9 @@ item(private(Sender, Goals), view(Module, Self, Open), Outlook0, Outlook, Outloo
     ->  satisfy(Goals, Module, Open, Outlook0, Outlook)
     ;   Outlook = Outlook0
     ).
+item(gather(_), _, Outlook, Outlook, Outlooks, Outlooks).
+item(undecided(Guard), View, Outlook0, Outlook, Outlooks, Outlooks) :-
+    ( item(Guard, View, Outlook0, Outlook, _, _) *-> true ; Outlook = Outlook0 ).
 item(then(_), _, Outlook, Outlook, Outlooks, Outlooks).
 
 said(Step, view(_, Self, _), Outlook0, Outlook) :-
@@ -105,3 +129,10 @@ said(Step, view(_, Self, _), Outlook0, Outlook) :-
         ( Sender == Self -> Owner = own ; Owner = theirs ),
         outlook_said(Owner, Step, Outlook0, Outlook)
     ).
+
+%!  undecided(+Item0, -Item) is det.
+%
+%   A guard past a `gather` that is still ahead counts as possible, even if it fails now.
+
+undecided(Item0, Item) :-
+    ( memberchk(Item0, [guard(_), private(_, _)]) -> Item = undecided(Item0) ; Item = Item0 ).

@@ -6,8 +6,10 @@
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(pairs)).
 :- use_module(checking/content).
+:- use_module(checking/enactability).
 :- use_module(checking/goals).
 :- use_module(checking/sources).
+:- use_module('../language/calls').
 :- use_module('../language/frames').
 :- use_module('../reasoning/knowledge').
 :- use_module('../language/steps').
@@ -33,6 +35,10 @@ error(Module, Frames, Source, Fault) :-
     frame_error(Module, Trajectory, Fault).
 error(Module, Frames, Source, Fault) :-
     content_error(Module, Frames, Source, Fault).
+error(Module, Frames, Source, Fault) :-
+    \+ ( member(written(_, _, Trajectory, _), Frames), frame_error(Module, Trajectory, unbraced(_)) ),
+    enactment_error(Module, Frame, Fault),
+    once(( member(written(Name, _, _, Source), Frames), Name == Frame )).
 error(_, Frames, Source, duplicate(Place)) :-
     map_list_to_pairs(arg(1), Frames, Pairs),
     keysort(Pairs, Sorted),
@@ -70,15 +76,16 @@ frame_error(Module, Trajectory, Fault) :-
     member({Goal}, Trajectory),
     callable(Goal),
     goal_error(Module, Goal, Fault).
-frame_error(Module, Trajectory, Fault) :-
+frame_error(Module, Trajectory, unbraced(Goal)) :-
     include(is_step, Trajectory, Steps),
-    third_party(Steps, [], Party, Step, Parties),
-    (   member(Goal, Steps),
-        defined(Module, Goal),
-        ( Goal == Step ; Steps = [First|_], Goal == First )
-    ->  Fault = unbraced(Goal)
-    ;   Fault = third_party(Party, Step, Parties)
-    ).
+    third_party(Steps, [], Step),
+    once(( member(Goal, Steps),
+           ( Goal == Step ; Steps = [First|_], Goal == First ),
+           users_predicate(Module, Goal, _)
+         ; Step = Goal,
+           memberchk(Goal, [_ = _, _ \= _, _ == _, _ \== _, _ < _, _ > _, _ =< _, _ >= _, _ is _,
+                            member(_, _), between(_, _, _)])
+         )).
 frame_error(Module, Trajectory, Fault) :-
     ( member({Goal}, Trajectory) ; member(private(Goal), Trajectory) ),
     empty_range(Module, Goal, Fault).
@@ -97,14 +104,13 @@ empty_range(Module, Goal, empty_range(Range)) :-
     integer(High),
     Low > High.
 
-third_party([Step|Steps], Known0, Party, Culprit, Parties) :-
+third_party([Step|Steps], Known0, Culprit) :-
     step_parties(Step, Named),
     append(Known0, Named, All),
     list_to_set(All, Known),
-    (   Known = [One, Other, Party|_]
-    ->  Culprit = Step,
-        Parties = One-Other
-    ;   third_party(Steps, Known, Party, Culprit, Parties)
+    (   Known = [_, _, _|_]
+    ->  Culprit = Step
+    ;   third_party(Steps, Known, Culprit)
     ).
 
 		 /*******************************

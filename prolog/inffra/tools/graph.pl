@@ -45,7 +45,8 @@ starting(Module, written(Frame, Entry, Trajectory, Source), Entry-Way) :-
     Way = way(at(Frame, 0, Variables), [], Source),
     atom(Frame),
     frame_entry(Module, Compiled, Frame, Variables),
-    frame_trajectory(Module, Frame, Variables, Elements),
+    frame_trajectory(Module, Frame, Variables, Nested),
+    flat_trajectory(Nested, Elements),
     Compiled-Elements =@= Entry-Trajectory,
     Compiled-Elements = Entry-Trajectory.
 

@@ -7,7 +7,7 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../reasoning/conformance').
+:- use_module('../reasoning/verdicts').
 :- use_module('../language/frames').
 :- use_module(mining/parts).
 :- use_module(mining/shapes).

@@ -1,31 +1,27 @@
 """An agent, as a program meets it: it hears steps and returns its own."""
 
-import logging
 import os
 import threading
 import warnings
 import weakref
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, NoReturn, Self
 
 from inffra.agent import history
-from inffra.agent.encounters import Encounters
+from inffra.agent.dispatcher import Dispatcher, OnDrop
 from inffra.agent.events import Events
 from inffra.agent.explanation import Explanation
 from inffra.agent.memory import restore, save
 from inffra.agent.mind import Mind
 from inffra.agent.settings import Settings
-from inffra.agent.state import EncounterState
 from inffra.agent.utility import Utility, one_reward
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
 from inffra.protocol.logs import read_log
 from inffra.reasoner import Step, Term
 from inffra.validation import checked
-
-OnDrop = Callable[[Hashable, str, list[Step]], object]
-"""Takes the conversation id, the peer, and the steps with which the agent has broken off."""
 
 _agents: "weakref.WeakSet[Agent]" = weakref.WeakSet()
 
@@ -60,10 +56,9 @@ class Agent:
         for keyword, function in ("utility", utility), ("on_drop", on_drop):
             if not (function is None or callable(function)):
                 raise SettingError(f"{keyword} = {function!r}: it must be a function")
-        self._on_drop = on_drop
         self._closed = "is closed"
-        self._open_events: Events | None = Events(Mind(name, files, self.settings, utility, seed))
-        self._encounters = Encounters(self.settings.max_encounters)
+        events = Events(Mind(name, files, self.settings, utility, seed))
+        self._open: Dispatcher | None = Dispatcher(events, on_drop)
         self._lock = threading.RLock()
         _agents.add(self)
         self.notes = [] if memory is None else restore(self._mind, memory)
@@ -91,14 +86,17 @@ class Agent:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def open(self, peer: str, goal: str | None = None, conversation: Hashable = None) -> list[Step]:
-        """Open an encounter, with `goal` as the first content. `[]` means that none is worth it."""
-        content = self._goal(peer, goal)
+    def open(
+        self, peer: str | Iterable[str], goal: str | None = None, conversation: Hashable = None
+    ) -> list[Step]:
+        """Open an encounter, with `goal` as the first content. `[]` means that none is worth it.
+
+        With a list of peers, it opens one with each, and decides across them at a `gather`.
+        """
+        peers = _peers(peer)
+        contents = [self._goal(each, goal) for each in peers]
         with self._lock:
-            if self._encounters.live(conversation, peer):
-                self._dropped(conversation, peer, self.silence(conversation, peer))
-            encounter = self._events.about_to_open(peer, content, self.learning)
-            return self._run(conversation, encounter, self._events.moves(encounter))
+            return self._dispatcher.open(conversation, dict(zip(peers, contents, strict=True)))
 
     def choose(self, peers: Iterable[str], goal: str | None = None) -> str | None:
         """The peer that is best to open with now, exploring as it should, or None for none."""
@@ -117,15 +115,7 @@ class Agent:
         if heard.sender == self.name or heard.receiver not in (None, self.name):
             raise MessageError(f"{heard[:200]} is not from a peer to {self.name}")
         with self._lock:
-            events = self._events
-            if encounter := self._encounters.live(conversation, heard.sender):
-                steps = self._run(conversation, encounter, events.heard(encounter, heard))
-                if not encounter.superseded:
-                    return steps
-            if heard.performative == "stop":
-                return []
-            encounter = events.new(heard.sender, self.learning)
-            return self._run(conversation, encounter, events.heard(encounter, heard))
+            return self._dispatcher.hear(conversation, heard)
 
     def act(
         self, conversation: Hashable = None, peer: str | None = None, wait: bool = True
@@ -135,34 +125,35 @@ class Agent:
         `wait=False` says that the peer has let its turn pass, so waiting for it is no option.
         """
         with self._lock:
-            encounter = self._encounters.live(conversation, peer)
-            if encounter is None or not encounter.stage.own_turn:
-                return []
-            return self._run(conversation, encounter, self._events.moves(encounter, wait))
+            return self._dispatcher.act(conversation, peer, wait)
 
     def silence(self, conversation: Hashable = None, peer: str | None = None) -> list[Step]:
         """The peer has fallen silent. End the encounter, with `stop` if it was incomplete."""
         with self._lock:
-            encounter = self._encounters.live(conversation, peer)
-            if encounter is None:
-                return []
-            return self._run(conversation, encounter, self._events.silence(encounter))
+            return self._dispatcher.silence(conversation, peer)
 
     def finished(self, conversation: Hashable = None, peer: str | None = None) -> bool:
         """Whether no such encounter is under way."""
         with self._lock:
-            return self._encounters.live(conversation, peer) is None
+            return not self._open or self._dispatcher.live(conversation, peer) is None
+
+    def gathering(self, conversation: Hashable = None, peer: str | None = None) -> bool:
+        """Whether such an encounter waits at a `gather`, for others and not for its peer."""
+        with self._lock:
+            encounter = self._dispatcher.live(conversation, peer)
+            return bool(encounter and encounter.must_wait and not encounter.stage.peer_turn)
 
     def earned(self, conversation: Hashable = None, peer: str | None = None) -> float:
         """The raw reward of the latest such encounter, so far."""
         with self._lock:
-            return self._encounters.recent(conversation, peer).reward
+            return self._dispatcher.encounters.recent(conversation, peer).reward
 
     def reward(self, value: float, conversation: Hashable = None, peer: str | None = None) -> None:
         """The latest such encounter has really brought `value`, whatever its utilities said."""
         with self._lock:
             self._events.reward(
-                self._encounters.recent(conversation, peer), one_reward(value, "a reward")
+                self._dispatcher.encounters.recent(conversation, peer),
+                one_reward(value, "a reward"),
             )
 
     def disclose(self, mean: float, conversation: Hashable = None, peer: str | None = None) -> None:
@@ -170,7 +161,7 @@ class Agent:
         if self._mind.filter:
             value = one_reward(mean, "the neighbours' mean reward")
             with self._lock:
-                self._events.disclose(self._encounters.recent(conversation, peer), value)
+                self._events.disclose(self._dispatcher.encounters.recent(conversation, peer), value)
 
     def observe(self, action: str, trusted: bool = True) -> None:
         """Apply the effects of anyone's `do`, seen outside an encounter.
@@ -251,16 +242,19 @@ class Agent:
     def close(self) -> None:
         """Free the agent's Prolog memory now, and not when it is garbage."""
         with self._lock:
-            if self._open_events:
+            if self._open:
                 self._mind.reasoner.program.close()
-            self._open_events = None
-            self._encounters = Encounters(self.settings.max_encounters)
+            self._open = None
+
+    @property
+    def _dispatcher(self) -> Dispatcher:
+        if self._open is None:
+            raise InffraError(f"{self.name} {self._closed}")
+        return self._open
 
     @property
     def _events(self) -> Events:
-        if self._open_events is None:
-            raise InffraError(f"{self.name} {self._closed}")
-        return self._open_events
+        return self._dispatcher.events
 
     @property
     def _mind(self) -> Mind:
@@ -276,40 +270,12 @@ class Agent:
             return goal
         return Term.read(goal, self.settings.max_message_size, self.settings.max_depth)
 
-    def _run(
-        self, conversation: Hashable, encounter: EncounterState, moves: Iterator[Step]
-    ) -> list[Step]:
-        """Collect `moves`. An error drops the encounter, so that the agent stays usable."""
-        steps: list[Step] = []
-        try:
-            steps.extend(moves)
-        except BaseException as error:
-            encounter.over, encounter.learning = True, False
-            if steps:
-                error.add_note(f"Before that, {self.name} had taken: {', '.join(steps[-5:])}")
-            raise
-        finally:
-            if surplus := self._encounters.file(conversation, encounter):
-                conversation, encounter = surplus
-                last = list(self._events.silence(encounter))
-                encounter.shed()
-                self._dropped(conversation, encounter.peer, last)
-        return steps
-
-    def _dropped(self, conversation: Hashable, peer: str, steps: list[Step]) -> None:
-        if self._on_drop:
-            self._on_drop(conversation, peer, steps)
-        else:
-            logging.getLogger("inffra").info(
-                "%r has dropped the conversation %r with %r", self.name, conversation, peer
-            )
-
     def _after_fork(self) -> None:
         """A thread that held the lock is gone, and has left its work half done."""
         if self._lock.acquire(blocking=False):
             self._lock.release()
         else:
-            self._lock, self._open_events = threading.RLock(), None
+            self._lock, self._open = threading.RLock(), None
             self._closed = "was in use when this process was forked. Make a new agent here"
 
 
@@ -325,3 +291,16 @@ def _name(name: object) -> str:
     if not isinstance(name, str) or not name:
         raise SettingError(f"the name of an agent must be some text, not {name!r}")
     return name
+
+
+def _peers(given: str | Iterable[str]) -> list[str]:
+    peers = (
+        list(map(_name, given))
+        if isinstance(given, Iterable) and not isinstance(given, str)
+        else [_name(given)]
+    )
+    if not peers:
+        raise SettingError("the list of peers is empty. Name at least one")
+    if repeated := [peer for peer, count in Counter(peers).items() if count > 1]:
+        raise SettingError(f"{repeated[0]!r} is in the list of peers twice. Name each once")
+    return peers

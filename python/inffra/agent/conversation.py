@@ -1,8 +1,9 @@
-"""Two parties in one process, taking turns."""
+"""The parties of a conversation in one process, taking turns."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from inffra.agent.agent import Agent
 from inffra.agent.settings import MAX_STEPS
@@ -38,62 +39,161 @@ class Encounter:
 
 def converse(
     opener: Peer,
-    responder: Peer,
+    responder: Peer | Sequence[Peer],
     goal: str | None = None,
     on_step: Callable[[Step], object] | None = None,
+    others: Iterable[Peer] = (),
 ) -> Encounter:
-    """Run one encounter to its end. `on_step` sees each step just before it is heard.
+    """Run one conversation to its end. `on_step` sees each step just before it is heard.
 
+    An agent may open to a list of responders. `others` may be drawn in, for further roles.
     Where either party may move, the one that did not move last goes first. If neither will,
     the encounter ends in silence.
     """
-    if isinstance(opener, str) or isinstance(responder, str):
-        raise InffraError("converse takes the parties themselves, not their names")
-    agents = [party for party in (opener, responder) if isinstance(party, Agent)]
-    limit = max((agent.settings.max_steps for agent in agents), default=MAX_STEPS)
-    steps: list[Step] = []
-    speaker, hearer = opener, responder
+    many = isinstance(responder, Sequence)
+    responders = list(responder) if isinstance(responder, Sequence) else [responder]
+    table = _Table(opener, responders, list(others), on_step)
+    peers: Any = [each.name for each in responders] if many else responders[0].name
     try:
-        said = opener.open(responder.name, goal=goal) if goal else opener.open(responder.name)
-        while said:
-            replies: Sequence[str] = []
-            for text in [said] if isinstance(said, str) else said:
-                step = text if isinstance(text, Step) else Step(text)
-                steps.append(step)
-                if on_step:
-                    on_step(step)
-                if not replies:
-                    replies = hearer.hear(step)
-                elif step.performative == "do" and isinstance(hearer, Agent):
-                    hearer.observe(step, False)  # It has broken off, but what is done is done.
-            if steps[-1].performative == "stop":
-                break
-            if len(steps) > limit:
-                raise LimitError(f"the encounter went past {limit:,} steps")
-            said, speaker, hearer = (
-                (replies, hearer, speaker) if replies else _lull(speaker, hearer)
-            )
+        table.run(opener.open(peers, goal=goal) if goal else opener.open(peers))
     except BaseException:
-        _silence(opener, responder)
-        _silence(responder, opener)
+        table.clear()
         raise
-    return Encounter(steps, {agent.name: agent.earned() if steps else 0.0 for agent in agents})
+    return Encounter(table.steps, table.rewards())
 
 
-def _lull(speaker: Peer, hearer: Peer) -> tuple[Sequence[str], Peer, Peer]:
-    """What is said when a step has had no reply, by whom and to whom."""
-    if speaker.finished() and hearer.finished():
-        return [], speaker, hearer
-    for prompt, party, other in (
-        (_invite, hearer, speaker),
-        (_urge, speaker, hearer),
-        (_urge, hearer, speaker),
-        (_silence, speaker, hearer),
-        (_silence, hearer, speaker),
-    ):
-        if said := prompt(party, other):
-            return said, party, other
-    return [], speaker, hearer
+class _Table:
+    """Carries the steps, and prompts the parties when none is left to carry."""
+
+    def __init__(
+        self,
+        opener: Peer,
+        responders: list[Peer],
+        others: list[Peer],
+        on_step: Callable[[Step], object] | None,
+    ) -> None:
+        everyone = [opener, *responders, *others]
+        if any(isinstance(party, str) for party in everyone):
+            raise InffraError("converse takes the parties themselves, not their names")
+        self._parties = {party.name: party for party in everyone}
+        if len(self._parties) < len(everyone) and len(everyone) > 2:
+            raise InffraError("each party must be given once, and have a name of its own")
+        self._opener, self._responders, self._on_step = opener, responders, on_step
+        self._agents = [party for party in everyone if isinstance(party, Agent)]
+        most = max((agent.settings.max_steps for agent in self._agents), default=MAX_STEPS)
+        self._limit = most * len(responders)
+        self._circles = {each.name: [opener, each] for each in responders}
+        """For each party but the opener, those that have taken part in its encounter."""
+        self._links: dict[frozenset[str], tuple[Peer, Peer]] = {}
+        """Each two that may have more to say, with the latest speaker first."""
+        self._stopped: set[frozenset[str]] = set()
+        self._peers: dict[str, dict[str, None]] = {}
+        """For each party, the peers of its encounters."""
+        self.steps: list[Step] = []
+
+    def run(self, opening: Sequence[str]) -> None:
+        turns: deque[tuple[Peer, Sequence[str]]] = deque([(self._opener, opening)])
+        while turns:
+            turns += self._carry(*turns.popleft())
+            if len(self.steps) > self._limit:
+                raise LimitError(f"the encounter went past {self._limit:,} steps")
+            turns += [] if turns else self._lull()
+
+    def clear(self) -> None:
+        """Leave no encounter under way."""
+        for responder in self._responders:
+            self._links.setdefault(_link(self._opener, responder), (self._opener, responder))
+        for one, other in self._links.values():
+            _silence(one, other)
+            _silence(other, one)
+
+    def rewards(self) -> dict[str, float]:
+        return {
+            agent.name: sum(
+                (agent.earned(peer=peer) for peer in self._peers.get(agent.name, ())), 0.0
+            )
+            for agent in self._agents
+        }
+
+    def _carry(self, speaker: Peer, said: Sequence[str]) -> list[tuple[Peer, Sequence[str]]]:
+        replies: dict[str, tuple[Peer, Sequence[str]]] = {}
+        for text in [said] if isinstance(said, str) else said:
+            step = text if isinstance(text, Step) else Step(text)
+            self.steps.append(step)
+            if self._on_step:
+                self._on_step(step)
+            for hearer in self._hearers(speaker, step):
+                link = _link(speaker, hearer)
+                if hearer.name in replies or link in self._stopped:
+                    if step.performative == "do" and isinstance(hearer, Agent):
+                        hearer.observe(step, False)  # It has broken off, but what is done is done.
+                    continue
+                self._meet(speaker, hearer, step)
+                reply = hearer.hear(step)
+                if reply and (step.performative != "stop" or len(self._parties) > 2):
+                    replies[hearer.name] = hearer, reply
+                if step.performative == "stop":
+                    self._stopped.add(link)
+                    del self._links[link]
+        return list(replies.values())
+
+    def _hearers(self, speaker: Peer, step: Step) -> list[Peer]:
+        if len(self._parties) <= 2:
+            return [self._responders[0] if speaker is self._opener else self._opener]
+        if step.receiver is not None:
+            if step.receiver not in self._parties:
+                raise InffraError(f"{step} is for {step.receiver}, who is not among the parties")
+            return [self._parties[step.receiver]]
+        circle = self._circle(speaker, step)
+        return [party for party in circle if party is not speaker]
+
+    def _circle(self, speaker: Peer, step: Step) -> list[Peer]:
+        names = speaker.name, step.receiver, *step.audience, self._responders[0].name
+        return next(self._circles[name] for name in names if name in self._circles)
+
+    def _meet(self, speaker: Peer, hearer: Peer, step: Step) -> None:
+        self._links[_link(speaker, hearer)] = speaker, hearer
+        if hearer is not self._opener and hearer.name not in self._circles:
+            self._circles[hearer.name] = circle = self._circle(speaker, step)
+            circle.append(hearer)
+        elif hearer.name in self._peers or hearer is self._opener:
+            return
+        self._peers[hearer.name] = {speaker.name: None}
+        if speaker is self._opener and self._circles[hearer.name][1] is hearer:
+            self._peers.setdefault(speaker.name, {})[hearer.name] = None
+
+    def _lull(self) -> list[tuple[Peer, Sequence[str]]]:
+        """What is said when no step is left to carry. Silence comes last."""
+        self._links = {link: pair for link, pair in self._links.items() if not _is_over(*pair)}
+        due = [pair for pair in self._links.values() if not _is_gathering(*pair)]
+        for prompt, side in (_invite, -1), (_urge, 1), (_urge, -1), (_silence, 1), (_silence, -1):
+            turns = []
+            for party, other in (pair[::side] for pair in due):
+                if said := prompt(party, other):
+                    turns.append((party, said))
+                    if len(self._responders) == 1:
+                        break
+            if turns:
+                return turns
+        return []
+
+
+def _link(one: Peer, other: Peer) -> frozenset[str]:
+    return frozenset([one.name, other.name])
+
+
+def _is_over(one: Peer, other: Peer) -> bool:
+    return all(
+        party.finished(peer=peer.name) if isinstance(party, Agent) else party.finished()
+        for party, peer in ((one, other), (other, one))
+    )
+
+
+def _is_gathering(one: Peer, other: Peer) -> bool:
+    return any(
+        isinstance(party, Agent) and party.gathering(peer=peer.name)
+        for party, peer in ((one, other), (other, one))
+    )
 
 
 def _invite(party: Peer, other: Peer) -> Sequence[str]:

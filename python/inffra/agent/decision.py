@@ -15,6 +15,7 @@ from inffra.agent.explanation import (
 )
 from inffra.agent.findings import findings
 from inffra.agent.mind import Mind
+from inffra.agent.policy import lead
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import Node, reply_question, score
 from inffra.agent.valuation import Valuation
@@ -55,6 +56,11 @@ class TreeDecision:
 
     def worth(self) -> float | None:
         return score(self.chosen) if self.chosen else None
+
+    def margin(self) -> float:
+        valuation = self.valuation
+        others = filter(None, (valuation.waiting, valuation.leaving))
+        return lead([*map(score, valuation.root.own), *map(score, others)])
 
     def keep_obstacles(self) -> None:
         """They rest on the present knowledge, which may have changed when `explain` is called."""

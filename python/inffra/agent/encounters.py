@@ -19,6 +19,14 @@ class Encounters:
     def live(self, conversation: Hashable, peer: str | None) -> EncounterState | None:
         return self._live.get(conversation, peer)
 
+    def sharing(self, conversation: Hashable) -> list[EncounterState]:
+        """All that are under way with this id, the stalest first."""
+        return self._live.all(conversation)
+
+    def ended(self, conversation: Hashable, peer: str) -> EncounterState | None:
+        encounter = self._recent.get(conversation, peer)
+        return encounter if encounter and encounter.over else None
+
     def recent(self, conversation: Hashable, peer: str | None) -> EncounterState:
         if encounter := self._recent.get(conversation, peer) or self.live(conversation, peer):
             return encounter
@@ -53,6 +61,9 @@ class _Register:
         if not by_peer:
             return None
         return next(reversed(by_peer.values())) if peer is None else by_peer.get(peer)
+
+    def all(self, conversation: Hashable) -> list[EncounterState]:
+        return list(self._by_conversation.get(conversation, {}).values())
 
     def add(self, conversation: Hashable, encounter: EncounterState) -> Filed | None:
         peer = encounter.peer

@@ -38,7 +38,12 @@ class Ending(NamedTuple):
 
 
 def endings_matter(mind: Mind) -> bool:
-    return bool(mind.blind or mind.filter or is_rewarded(mind) or heeds_last_move(mind))
+    return has_hidden_rewards(mind) or heeds_last_move(mind)
+
+
+def has_hidden_rewards(mind: Mind) -> bool:
+    """Whether an encounter may be worth more or less than the utilities of its steps."""
+    return bool(mind.blind or mind.filter or is_rewarded(mind))
 
 
 def is_rewarded(mind: Mind) -> bool:

@@ -15,6 +15,7 @@ from inffra.agent.explanation import (
     Prediction,
 )
 from inffra.agent.mind import Mind
+from inffra.agent.policy import lead
 from inffra.agent.state import EncounterState
 from inffra.learning import boltzmann
 from inffra.reasoner import Step
@@ -94,6 +95,10 @@ class Framing:
         ranked = sorted(self.offers, key=self.q.__getitem__, reverse=True)
         best = next((self.q[index] for index in ranked if self.desirable(index)), None)
         return None if best is None or self.may_pass and best < 0 else best
+
+    def margin(self) -> float:
+        appraisals = filter(None, map(self.appraise, self.offers))
+        return lead(appraisal.best.expected for appraisal in appraisals)
 
     def draw(self, random: np.random.Generator) -> int | None:
         """A Boltzmann choice among the desirable frames, or None for none of them."""

@@ -7,7 +7,7 @@ from inffra.agent.policy import Decision
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import values_question
 from inffra.errors import MessageError
-from inffra.reasoner import Step, Term
+from inffra.reasoner import UNBOUNDED, Step, Term, call
 
 
 def decision_after(
@@ -30,15 +30,46 @@ def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
     """Learn from each conversation as far as it fits the frames. Return how many did not."""
     misfits = 0
     for steps in conversations:
-        # The agent learns about each party other than itself, but stores the cases once.
-        if not (views := _views(events.mind.name, steps)):
-            misfits += bool(steps)
-            continue
-        encounters = [events.new(peer, True, name) for name, peer in views]
-        encounters[-1].stores = len(views) == 1
-        fits = [_replay(events, encounter, steps) for encounter in encounters]
+        if events.mind.reasoner.has_roles:
+            fits = [_learn_role(events, steps, name) for name in _parties(steps)]
+        else:
+            fits = [_learn_pair(events, part) for part in _encounters(steps)]
         misfits += not all(fits)
     return misfits
+
+
+def _learn_pair(events: Events, steps: Sequence[Step]) -> bool:
+    """The agent learns about each party other than itself, but stores the cases once."""
+    if not (views := _views(events.mind.name, steps)):
+        return not steps
+    encounters = [events.new(peer, True, name) for name, peer in views]
+    encounters[-1].stores = len(views) == 1
+    fits = [_replay(events, encounter, steps) for encounter in encounters]
+    return all(fits)
+
+
+def _learn_role(events: Events, steps: Sequence[Step], name: str) -> bool:
+    """The same from the steps that `name` has seen. Only the opener's view is stored."""
+    start = next(index for index, step in enumerate(steps) if name in _parties([step]))
+    seen = [step for step in steps[start:] if not step.receiver or name in _parties([step])]
+    peer = next((party for party in _parties(seen) if party != name), name)
+    if peer in (name, events.mind.name):
+        return True
+    encounter = events.new(peer, True, name)
+    encounter.stores = name == steps[0].sender
+    return _replay(events, encounter, seen)
+
+
+def _encounters(steps: Sequence[Step]) -> Sequence[Sequence[Step]]:
+    if len(_parties(steps)) <= 2:
+        return [steps]
+    parts = call("logs", f"split([{','.join(steps)}])", UNBOUNDED)
+    return [list(map(Step.written, part)) for part in parts]
+
+
+def _parties(steps: Sequence[Step]) -> list[str]:
+    names = (party for step in steps for party in (step.sender, step.receiver))
+    return [party for party in dict.fromkeys(names) if party is not None]
 
 
 def learn_from_cases(events: Events) -> None:
@@ -66,8 +97,7 @@ def recall(events: Events, encounter: EncounterState, step: Step, count: float) 
 
 def _views(name: str, steps: Sequence[Step]) -> list[Sequence[str]]:
     """Each of the two parties in whose place the agent `name` can stand, with the other."""
-    names = (party for step in steps for party in (step.sender, step.receiver))
-    parties = [party for party in dict.fromkeys(names) if party is not None][:2]
+    parties = _parties(steps)[:2]
     return [pair for pair in (parties, parties[::-1]) if len(pair) == 2 and pair[1] != name]
 
 
@@ -76,7 +106,7 @@ def _replay(events: Events, encounter: EncounterState, steps: Sequence[Step]) ->
         if encounter.over:
             return step.performative == "stop"
         if step.performative == "stop" or not events.take(encounter, step, "past"):
-            if step.sender == encounter.peer:
+            if step.sender != encounter.name:
                 events.policy.unanswered(encounter)
             events.end(encounter)
             return step.performative == "stop"

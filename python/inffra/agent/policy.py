@@ -1,5 +1,7 @@
 """What the default learner and the paper's agent have in common."""
 
+import heapq
+from collections.abc import Iterable
 from typing import Protocol
 
 from inffra.agent.explanation import Explanation
@@ -12,6 +14,9 @@ class Decision(Protocol):
 
     def worth(self) -> float | None:
         """That of the best option, or None if the agent would rather not move."""
+
+    def margin(self) -> float:
+        """How much better that is than the next best."""
 
     def explain(self) -> Explanation: ...
 
@@ -44,3 +49,9 @@ class Policy(Protocol):
 
     def amend(self, encounter: EncounterState) -> None:
         """Its reward has been replaced, or the neighbours' mean disclosed."""
+
+
+def lead(worths: Iterable[float]) -> float:
+    """That of the best over the second best."""
+    best = heapq.nlargest(2, worths)
+    return best[0] - best[-1] if best else 0.0

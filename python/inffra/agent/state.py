@@ -43,6 +43,16 @@ class Option:
     ruled_out: bool = False
 
 
+@dataclass(slots=True, eq=False)
+class Group:
+    """The encounters that one `open` has started, each known by its peer."""
+
+    number: int
+    busy: set[str]
+    """Those that have not yet come to a `gather`, or ended."""
+    waiting: dict[str, None] = field(default_factory=dict)
+
+
 @dataclass(slots=True)
 class EncounterState:
     name: str
@@ -70,6 +80,15 @@ class EncounterState:
     """It had ended in silence, and the step that came next belongs to another."""
     stores: bool = True
     """Its frames are to be stored as cases."""
+    others: dict[str, None] = field(default_factory=dict)
+    """The parties besides the peer that the agent has dealt with."""
+    group: Group | None = None
+    gathered: bool = False
+    """Its wait at a `gather` has ended."""
+    held: list[Step] = field(default_factory=list)
+    """Steps that have overtaken another."""
+    in_flight: list[tuple[Stage, Step]] = field(default_factory=list)
+    """Its latest own steps that a peer's may have crossed, each with the stage before it."""
     begun: bool = False
     """It had a step."""
     decided: bool = False
@@ -103,6 +122,14 @@ class EncounterState:
         return self.stage.complete or not self.steps
 
     @property
+    def parties(self) -> list[str]:
+        return [self.peer, *self.others]
+
+    @property
+    def must_wait(self) -> bool:
+        return bool(self.group) and self.stage.gathers and not self.gathered
+
+    @property
     def patience(self) -> float:
         """The share of what further rounds promise that the agent still counts on."""
         return min(1.0, PATIENCE / (len(self.steps) + 1))
@@ -115,6 +142,7 @@ class EncounterState:
         """It is over. Keep only what a late reward needs."""
         self.begun = self.begun or bool(self.steps)
         self.steps, self.stages, self.pledges, self.goal, self.meeting = [], [], {}, None, {}
+        self.held = []
         self.stage = _START._replace(complete=self.stage.complete)
         self.trail = Trail(self.trail.attributes, self.trail.slot)
 
@@ -122,4 +150,5 @@ class EncounterState:
         """Before the first step, the position is whole, so that a goal counts as a choice."""
         opens = self.stage.own_turn and not self.steps
         position = "opening(self)" if opens else self.stage.position
-        return View(self.name, self.peer, extras, self.steps, position)
+        group = self.group.number if self.group else 0
+        return View(self.name, self.peer, extras, self.steps, position, group)

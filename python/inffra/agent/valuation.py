@@ -14,7 +14,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from inffra.agent import losses
-from inffra.agent.endings import Ending, ending_values, endings_matter
+from inffra.agent.endings import Ending, ending_values, endings_matter, has_hidden_rewards
 from inffra.agent.loops import loop_values
 from inffra.agent.mind import Mind
 from inffra.agent.promises import is_bound
@@ -111,7 +111,7 @@ class Valuation:
         ending = self._endings.get(node, _NOTHING)
         if not (node.own or node.replies or node is self.root):
             return ending
-        best = None
+        best = chosen = None
         if node.own:
             chosen = max(map(self._fold, node.own), key=score)
             best = Value(chosen.mean, chosen.upper)
@@ -124,20 +124,25 @@ class Valuation:
         elif self._may_end(node):
             leaving = ending
         else:
-            leaving = self._stopping(node, best)
+            leaving = self._stopping(node, chosen)
         if node is self.root:
             self.waiting, self.leaving = waiting, leaving
         return max(filter(None, (best, waiting, leaving)), key=score)
 
-    def _stopping(self, node: Node, best: Value | None) -> Value | None:
+    def _stopping(self, node: Node, best: Node | None) -> Value | None:
         """Once it has gone on, the agent never counts on keeping what it has gained by stopping."""
         settings = self._mind.settings
         keeps_word = settings.desirability == "whole" and bool(node.trail.afterstate)
         value = -settings.message_cost - (max(node.earned, 0.0) if keeps_word else 0.0)
         tempted = best and keeps_word and score(best) < value
-        if tempted and is_bound(node, self._encounter.pledges):
+        if best and tempted and (is_bound(node, self._encounter.pledges) or self._is_free(best)):
             return None
         return Value(value, value)
+
+    def _is_free(self, move: Node) -> bool:
+        """Nothing that can follow it has a cost, so only the noise of an estimate is against it."""
+        known = not has_hidden_rewards(self._mind)
+        return known and all(each.utility >= 0 for each in (move, *move.descendants()))
 
     def _peers_turn(self, node: Node, silence: Value) -> Value:
         chances, deviation = self._forecasts[node]

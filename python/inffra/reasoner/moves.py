@@ -95,13 +95,16 @@ class Stage(NamedTuple):
     """Its name, if the last step came to a `then`."""
     own_turn: bool
     peer_turn: bool
+    gathers: bool = False
+    """A `gather` stands before a step of the agent's."""
 
     @classmethod
     def of(cls, reply: Sequence[Any]) -> "Stage":
-        position, rows, complete, situation = reply
+        position, rows, complete, situation, gathers = reply
         cursors = tuple(map(Cursor._make, rows))
         movers = {cursor.mover for cursor in cursors}
-        return cls(position, cursors, bool(complete), situation, "self" in movers, "peer" in movers)
+        turns = "self" in movers, "peer" in movers
+        return cls(position, cursors, bool(complete), situation, *turns, bool(gathers))
 
 
 class Transition(NamedTuple):

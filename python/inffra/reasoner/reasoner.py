@@ -37,6 +37,8 @@ class View(NamedTuple):
     extras: str
     steps: Sequence[Step]
     position: str
+    group: int = 0
+    """The number of the `open` that has started it along with others, if one has."""
 
 
 class Reasoner:
@@ -61,6 +63,7 @@ class Reasoner:
         self._prefixes: Counter[tuple[str, int]] = Counter()
         self._cases: Counter[str] = Counter()
         self._pending = 0
+        self._said: Counter[int] = Counter()
 
     def _prepare(self, request: str) -> None:
         traits = call("agent", f"{request}({self._module})", UNBOUNDED)
@@ -69,6 +72,8 @@ class Reasoner:
         self.has_utility = "utility" in traits
         self.has_loops = "loops" in traits
         self.has_cases = "cases" in traits
+        self.has_roles = "roles" in traits
+        self._reads_said = "said" in traits
         self.repeatable = "repeatable" in traits
         self._flagged = "flags" in traits or not self.repeatable
         self._caching = self._may_cache and self.repeatable
@@ -97,6 +102,20 @@ class Reasoner:
         else:
             self._keep(goal, transition)
         return transition
+
+    def overtakes(self, view: View, step: Step) -> bool:
+        """Whether `step` would fit after some other steps of the peers'."""
+        return self._ask(self._goal("early", view, step), bool)
+
+    def note_said(self, group: int, peer: str, step: Step) -> None:
+        """Let said/1 see a step in the other encounters of `group`."""
+        if self._reads_said:
+            self._said[group] += 1
+            self._bulk(f"said({self._module},{group},[{atom(peer)}-({step})])")
+
+    def forget_said(self, group: int) -> None:
+        if self._said.pop(group, 0):
+            self._bulk(f"said({self._module},{group},[])")
 
     def moves(self, view: View, goal: Term | None, points: Sequence[Sequence[float]] = ()) -> Move:
         """The tree of moves, below a root with no step. Large ranges are sampled at `points`."""
@@ -237,6 +256,8 @@ class Reasoner:
 
     def _view(self, view: View) -> str:
         extras, prefix = view.extras, ""
+        if view.group in self._said:
+            extras = f"group({view.group},{self._said[view.group]}),{extras}".rstrip(",")
         if self._partial_view:
             extras = f"partial_view,{extras}".rstrip(",")
         if self._reads_prefix:

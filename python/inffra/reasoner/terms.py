@@ -1,5 +1,7 @@
 """Ground terms and steps. Each is its own Prolog text, and Prolog does all the reading."""
 
+import copy
+from collections.abc import Iterable
 from functools import lru_cache
 
 from inffra.errors import LimitError
@@ -62,6 +64,8 @@ class Step(str):
     sender: str
     receiver: str | None
     content: Term | None
+    audience: tuple[str, ...] = ()
+    """For an action that an agent returns: the parties that it has dealt with in that encounter."""
 
     def __new__(cls, text: str, max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH) -> "Step":
         if _is_short(text, max_size, max_depth):
@@ -87,6 +91,12 @@ class Step(str):
         step.sender = sender
         step.receiver = receivers[0] if receivers else None
         step.content = Term(contents[0]) if contents else None
+        return step
+
+    def addressed(self, audience: Iterable[str]) -> "Step":
+        """A copy with that audience."""
+        step = copy.copy(self)
+        step.audience = tuple(audience)
         return step
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -33,7 +33,7 @@ move_warning(Module, Source, Fault) :-
         Fault = never_ground(Variable, Step, Opens)
     ;   step_parties(Step, [Sender, Receiver]),
         Sender \== Receiver,
-        ( Opens == true -> true ; proposes(Module, Branch) ),
+        ( Opens == true -> true ; proposes(Module, Branch), \+ is_passed_on(Branch) ),
         include(is_alike(Step), Siblings, Alike),
         cannot_refuse(Graph, Alike),
         Fault = no_refusal(Sender, Receiver, Step)
@@ -51,6 +51,12 @@ branch_among(Branches, Cousins, Branch, Siblings) :-
         append(Broods, Later),
         branch_among(Below, Later, Branch, Siblings)
     ).
+
+is_passed_on(step(Step, _, _, Branches)) :-
+    step_sender(Step, Sender),
+    forall(member(Branch, Branches),
+           ( Branch = step(Next, _, _, _), step_parties(Next, [_,To]), To \== Sender,
+             step_receiver(Step, Receiver), To \== Receiver )).
 
 is_alike(Step, step(Other, _, _, _)) :-
     \+ Other \= Step.

@@ -32,7 +32,8 @@ written_frames(Module, Frames) :-
             (   frame_written(Module, Clause, Names, Place),
                 frame_clause(Clause, Frame, Entry, Elements),
                 (   is_list(Elements)
-                ->  exclude(var, Elements, Trajectory)
+                ->  flat_trajectory(Elements, Flat),
+                    exclude(var, Flat, Trajectory)
                 ;   Trajectory = []
                 )
             ),

@@ -1,4 +1,5 @@
 :- module(inffra_wording, []).
+:- use_module(library(lists)).
 :- use_module('../../io/messages').
 
 /** <module> What the checker says: the mistake, and then how to mend it
@@ -17,9 +18,15 @@ subject(case(Frame))    --> [ 'case of ~q: '-[Frame] ].
 
 fault(duplicate(File:Line)) -->
     [ 'the frame at ~w:~d has this name already. Rename one of them'-[File, Line] ].
-fault(third_party(Party, Step, One-Other)) -->
-    [ '~q in ~q is a third party. A frame has two: write ~q or ~q there'-
-      [Party, Step, One, Other] ].
+fault(cannot_know(What, Role, Step, Steps)) -->
+    [ '~w cannot know '-[Role] ], unknown(What, Step), conversation(Steps),
+    [ 'Add a message that tells ~w'-[Role] ].
+fault(foreign_gather(Role, Step, Opener)) -->
+    [ 'gather stands before ~w, a step of ~w. Only ~w, who opens, has others to wait for'-
+      [Step, Role, Opener] ].
+fault(too_large(States)) -->
+    [ 'the protocol is too large to check: it has over ~D states. \c
+       Fix the order of some steps'-[States] ].
 fault(unbraced(Goal)) -->
     [ '~q reads as a message, which brings in a third party. If it is a guard, write {~q}'-
       [Goal, Goal] ].
@@ -101,6 +108,17 @@ fault(unreached(Situation)) -->
 fault(endless(Situation)) -->
     [ 'the loop through ~q has no way out, other than stop. \c
        Add a frame(Name, ~q, Steps) with no then'-[Situation, Situation] ].
+
+unknown(start, Step)        --> [ 'when to send ~w, since nothing has reached it. '-[Step] ].
+unknown(branch, Step)       --> [ 'whether to send ~w, since it has not seen the choice. '-[Step] ].
+unknown(address(To), Step)  --> [ 'who ~w is, and so where to send ~w. '-[To, Step] ].
+unknown(value(Value), Step) --> [ '~w, which it needs for ~w. '-[Value, Step] ].
+
+conversation(Steps) -->
+    { findall(Text, ( member(Step, Steps), format(atom(Text), "~w", [Step]) ), Texts),
+      atomic_list_concat(Texts, ', ', Joined)
+    },
+    [ 'This goes wrong after: ~w. '-[Joined] ].
 
 suggestion([])           --> [].
 suggestion([Near|Other]) --> [ 'Did you mean ' ], alternatives([Near|Other]), [ '? ' ].

@@ -6,7 +6,7 @@
 :- use_module(library(occurs)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
-:- use_module('../../reasoning/conformance').
+:- use_module('../../reasoning/verdicts').
 :- use_module('../../language/frames').
 :- use_module('../../reasoning/matching').
 :- use_module('../../language/steps').

@@ -1,0 +1,20 @@
+% A sealed-bid auction, in which the highest bidder pays the best other bid, or 0 if there is none.
+%
+%   sells(A, Item)
+%   may_bid(B, Item, Price)     each price that B may bid
+:- use_module(library(inffra)).
+:- dynamic sells/2, may_bid/3.
+
+frame(won,     [private(sells(A,I)), announce(A,B,I),
+                private(may_bid(B,I,P)), {number(P)}, bid(B,A,P),
+                gather, private((wins(A,P), best_other(A,B,Q))), award(A,B,lot(I,Q))]).
+frame(lost,    [announce(A,B,I), private(may_bid(B,I,P)), {number(P)}, bid(B,A,P),
+                gather, private(\+ wins(A,P)), reject(A,B,I)]).
+frame(no_bid,  [announce(A,B,I), refuse(B,A,I)]).
+
+wins(Auctioneer, Price) :-
+    \+ said(award(Auctioneer,_,_)),
+    \+ ( said(bid(_,Auctioneer,Higher)), Higher > Price ).
+
+best_other(Auctioneer, Winner, Best) :-
+    aggregate_all(max(Price), ( said(bid(B,Auctioneer,Price)), B \== Winner ; Price = 0 ), Best).
