@@ -1,16 +1,17 @@
-% FIPA's contract net, between a manager M and one bidder B. To hear several bidders, the manager
-% holds one conversation with each.
+% FIPA's contract net, with payment, between a manager M and each bidder B of the list that it opens
+% to. The manager gathers the bids, and accepts at most one.
 :- use_module(library(inffra)).
 
 % Only the bidder checks the private guard, so the manager needs no cost/3 and never learns it.
 % To the manager, Price is open until the bid arrives.
 frame(award,   [{task(M,Task)}, cfp(M,B,Task),
                 private(bid(B,Task,Price)), propose(B,M,Price),
-                {number(Price)}, 'accept-proposal'(M,B,Price),
+                gather, {number(Price)}, private(\+ said('accept-proposal'(M,_,_))),
+                'accept-proposal'(M,B,Price),
                 do(B, perform(Task,M)), do(M, pay(Price,B))]).
 frame(pass,    [{task(M,Task)}, cfp(M,B,Task),
                 private(bid(B,Task,Price)), propose(B,M,Price),
-                'reject-proposal'(M,B,Price)]).
+                gather, 'reject-proposal'(M,B,Price)]).
 frame(decline, [{task(M,Task)}, cfp(M,B,Task), refuse(B,M,Task)]).
 
 action(_, perform(_,_), [], []).

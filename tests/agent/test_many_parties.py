@@ -95,7 +95,7 @@ def test_a_party_with_no_role_is_refused_and_the_encounter_goes_on(prolog):
         ("frame(f, [order(B,S,X), ship(S,C,B), deliver(C,B,X)]).", "C cannot know X, which it"),
         ("frame(f, [order(B,S), deliver(C,B)]).", "C cannot know when to send deliver(C,B)"),
         (
-            "frame(f, [tell(A,C,B), yes(A,B), go(C,B)])."
+            "frame(f, [tell(A,C,B), yes(A,B), go(C,B)]). "
             "frame(g, [tell(A,C,B), no(A,B), halt(C,B)]).",
             "C cannot know whether to send",
         ),
@@ -230,3 +230,13 @@ def test_a_log_may_swap_only_what_no_cause_orders(prolog):
     assert conforms(path, [order, ship, paid, note, thanks])
     assert not conforms(path, [order, note, paid, ship, thanks])
     assert not conforms(path, [order, ship, paid, thanks, note])
+
+
+def test_an_explanation_passes_over_the_steps_that_the_agent_does_not_see(prolog):
+    assert Agent("ann", prolog(BUY)).consider("bob", SALE[:3]).step == SALE[3]
+
+
+def test_an_explanation_names_the_guard_that_another_encounter_made_fail(prolog):
+    ann = Agent("ann", prolog(NET))
+    ann.open(["bob", "cy"]), ann.hear("propose(bob,ann,3)"), ann.hear("propose(cy,ann,4)")
+    assert "won: not possible: the guard {\\+said(award(ann,_,_))} fails" in str(ann.explain())

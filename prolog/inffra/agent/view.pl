@@ -42,8 +42,8 @@ The extras of a view say what the agent needs to know of each step:
   - `utility`: what utility/3 says of it.
   - `attributes`: all that attributes.pl finds.
   - `contents`: only the attributes in its content.
-  - `partial_view`: nothing, but its knowledge may be behind, so it believes any action of the peer's.
-  - `prefix`: the steps before it, for abstraction/3, feature/4 and said/1.  Otherwise they are left out.
+  - `partial_view`: nothing, but its knowledge may be behind, so it believes a peer's action.
+  - `prefix`: the steps before it, for abstraction/3, feature/4 and said/1.  Otherwise none.
   - `group(Group, Version)`: nothing, but said/1 also sees the other encounters of that group.
   - `ahead`: nothing, but some of those steps are only supposed.
 */

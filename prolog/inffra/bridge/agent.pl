@@ -192,6 +192,7 @@ paths(View, Given, Index, Paths) :-
 %   Text is a list of `Frame-Reason`, for the frames of Position that are not Possible.
 
 obstacles(View, Position, Possible, Text) :-
+    enter_view(View),
     view_module(View, Module),
     view_self(View, Self),
     findall(Frame-Reason,

@@ -143,7 +143,8 @@ note_traits(Module) :-
 
 trait(Module, roles) :-
     empty_nb_set(Seen),
-    once(( frame_entry(Module, opens, Frame, Variables), third_party(Module, Frame, Variables, [], Seen)
+    once(( frame_entry(Module, opens, Frame, Variables),
+           third_party(Module, Frame, Variables, [], Seen)
          ; Module:'$parties'(_, _, [_, _, _|_])
          )).
 trait(Module, Trait) :-

@@ -11,7 +11,7 @@
 /** <module> What said/1 sees
 
 That is the steps of the present encounter, and those of the others that one `open` has started: its
-_group_.  A program inherits said/1 from the module inffra_defaults, so one of its own takes precedence.
+_group_.  A program inherits said/1 from the module inffra_defaults, so its own takes precedence.
 */
 
 :- set_module(inffra_defaults:base(system)).

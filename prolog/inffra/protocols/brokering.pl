@@ -3,7 +3,7 @@
 %   wants(C, Task)
 %   provider(B, Task, P)
 %   result(P, Task, Result)
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic wants/2, provider/3, result/3.
 
 frame(served,  [private(wants(C,T)), proxy(C,B,T), agree(B,C,T),

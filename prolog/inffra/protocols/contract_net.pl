@@ -3,7 +3,7 @@
 %   task(M, Task)
 %   bid(B, Task, Price)     each price that B may ask
 %   can_do(B, Task)
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic task/2, bid/3, can_do/2.
 
 frame(done,     [private(task(M,T)), cfp(M,B,T), private(bid(B,T,P)), {number(P)}, propose(B,M,P),

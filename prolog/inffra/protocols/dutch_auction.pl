@@ -2,13 +2,14 @@
 %
 %   lot(A, Item, Start, Decrement, Lowest)
 %   would_pay(B, Item, Price)                 it is asked of each price
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic lot/5, would_pay/3.
 
 frame(opened,  [private(lot(A,I,P,_,_)), cfp(A,B,lot(I,P)), then(called(A,B,I,P))]).
 frame(sold,    called(A,B,I,P),
                [private(would_pay(B,I,P)), propose(B,A,P),
-                gather, private(\+ said('accept-proposal'(A,_,_))), 'accept-proposal'(A,B,lot(I,P))]).
+                gather, private(\+ said('accept-proposal'(A,_,_))),
+                'accept-proposal'(A,B,lot(I,P))]).
 frame(beaten,  called(A,B,I,P),
                [private(would_pay(B,I,P)), propose(B,A,P),
                 gather, private(said('accept-proposal'(A,_,_))), 'reject-proposal'(A,B,P)]).

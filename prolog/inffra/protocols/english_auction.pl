@@ -2,7 +2,7 @@
 %
 %   lot(A, Item, Start, Increment)
 %   would_pay(B, Item, Price)         it is asked of each price
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic lot/4, would_pay/3.
 
 frame(opened,  [private(lot(A,I,P,_)), cfp(A,B,lot(I,P)), then(called(A,B,I,P))]).

@@ -1,9 +1,9 @@
-% FIPA's iterated contract net.  As the contract net, but M may call for new bids, up to three times.
+% FIPA's iterated contract net.  As the contract net, but M may call for new bids, three times.
 %
 %   task(M, Task)
 %   bid(B, Task, Price)     each price that B may ask
 %   can_do(B, Task)
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic task/2, bid/3, can_do/2.
 
 frame(called,   [private(task(M,T)), cfp(M,B,T), then(asked(M,B,T,1))]).

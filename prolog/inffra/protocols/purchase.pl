@@ -3,7 +3,7 @@
 %   wants(B, Item)
 %   carrier(S, C)
 %   loses(C, Item)
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic wants/2, carrier/2, loses/2.
 
 frame(delivered, [private(wants(B,X)), order(B,S,X), private(carrier(S,C)), ship(S,C,parcel(X,B)),

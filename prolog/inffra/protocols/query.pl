@@ -2,7 +2,7 @@
 %
 %   wonders(A, Question)
 %   knows(B, Question, Answer)
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic wonders/2, knows/3.
 
 frame(answered, [private(wonders(A,Q)), 'query-ref'(A,B,Q),

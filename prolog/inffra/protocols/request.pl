@@ -2,7 +2,7 @@
 %
 %   wants(A, Action)      A may ask for it
 %   can_do(B, Action)     B is able to
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic wants/2, can_do/2.
 
 frame(done,    [private(wants(A,X)), request(A,B,X), agree(B,A,X),

@@ -2,7 +2,7 @@
 %
 %   wants_when(A, Action, Event)
 %   occurred(Event)               tell B of it, and then call act()
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic wants_when/3, occurred/1.
 
 frame(agreed,    [private(wants_when(A,X,E)), 'request-when'(A,B,when(X,E)), agree(B,A,X),

@@ -2,7 +2,7 @@
 %
 %   sells(A, Item)
 %   may_bid(B, Item, Price)     each price that B may bid
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic sells/2, may_bid/3.
 
 frame(won,     [private(sells(A,I)), announce(A,B,I),

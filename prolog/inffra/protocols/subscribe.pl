@@ -2,10 +2,11 @@
 %
 %   follows(S, Topic)
 %   news(P, Topic, Number, Item)    numbered from 1
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic follows/2, news/4.
 
-frame(agreed,    [private(follows(S,T)), subscribe(S,P,T), agree(P,S,T), then(subscribed(S,P,T,0))]).
+frame(agreed,    [private(follows(S,T)), subscribe(S,P,T), agree(P,S,T),
+                  then(subscribed(S,P,T,0))]).
 frame(refused,   [subscribe(S,P,T), refuse(P,S,T)]).
 frame(notified,  subscribed(S,P,T,Sent),
                  [{N is Sent + 1}, private(news(P,T,N,Item)), inform(P,S,item(N,Item)),

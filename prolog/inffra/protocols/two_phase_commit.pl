@@ -1,8 +1,8 @@
-% Two-phase commit.  A coordinator C opens to a list of participants, and commits only if all say yes.
+% Two-phase commit.  A coordinator C opens to a list of participants, and commits if all say yes.
 %
 %   to_commit(C, Transaction)
 %   ready(P, Transaction)
-:- use_module(library(inffra)).
+:- include(library(inffra/language/protocol_header)).
 :- dynamic to_commit/2, ready/2.
 
 frame(committed, [private(to_commit(C,T)), prepare(C,P,T), private(ready(P,T)), yes(P,C,T),

@@ -18,8 +18,8 @@
 
 /** <module> Whether a conversation keeps to the frames
 
-A log lists steps as they were sent.  A step may then stand before one that the frame has earlier, if
-its sender did not have to see that one, or if the two crossed.  And one conversation may hold an
+A log lists steps as they were sent.  A step may then stand before one that the frame has earlier,
+if its sender did not have to see that one, or if the two crossed.  And one conversation may hold an
 encounter with each of several peers.
 
 A _reading_ is `Position-Held`, where Held are the steps so far that still have to be placed.

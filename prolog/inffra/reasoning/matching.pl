@@ -172,7 +172,10 @@ frame_cursors(Module, Position, Frame, Cursors) :-
     include(cursor_of(Frame), Position, All),
     (   include(has_step(Module), All, Going),
         Going = [First|_]
-    ->  ( has_trait(Module, any_order) -> include(same_place(First), Going, Cursors) ; Cursors = Going )
+    ->  (   has_trait(Module, any_order)
+        ->  include(same_place(First), Going, Cursors)
+        ;   Cursors = Going
+        )
     ;   Cursors = All
     ).
 

@@ -14,8 +14,8 @@
 /** <module> A conversation of many parties, as one of them sees it
 
 A party sees the messages that it sends or receives, and each action once it has taken part.  So its
-cursors pass over the other steps, and leave their variables unbound.  Frames that differ only in such
-steps all stay in its position, until a step that it sees tells them apart.
+cursors pass over the other steps, and leave their variables unbound.  Frames that differ only in
+such steps all stay in its position, until a step that it sees tells them apart.
 */
 
 %!  role_opening(+Module, +Self, -Position:list) is det.

@@ -41,7 +41,10 @@ verdict_([Step|Steps], N, Module, Parties, Position, Trail, Verdict) :-
         )
     ;   has_parties(Module, Parties, Step),
         follow(Module, Position, Step, All),
-        ( has_trait(Module, roles) -> include(has_distinct_parties(Module), All, Moved) ; Moved = All ),
+        (   has_trait(Module, roles)
+        ->  include(has_distinct_parties(Module), All, Moved)
+        ;   Moved = All
+        ),
         Moved \== []
     ->  verdict_(Steps, Next, Module, Parties, Moved, [Moved|Trail], Verdict)
     ;   Verdict = violation(N, Parties-Position)

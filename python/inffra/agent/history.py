@@ -18,6 +18,8 @@ def decision_after(
     for number, step in enumerate(prefix, 1):
         if step.performative == "stop":
             raise MessageError(f"the encounter is over at step {number} of the prefix, {step}")
+        if events.mind.reasoner.has_roles and not _sees(encounter.name, step):
+            continue
         if not events.take(encounter, step, "past"):
             raise MessageError(
                 f"step {number} of the prefix, {step}, fits no frame "
@@ -51,7 +53,7 @@ def _learn_pair(events: Events, steps: Sequence[Step]) -> bool:
 def _learn_role(events: Events, steps: Sequence[Step], name: str) -> bool:
     """The same from the steps that `name` has seen. Only the opener's view is stored."""
     start = next(index for index, step in enumerate(steps) if name in _parties([step]))
-    seen = [step for step in steps[start:] if not step.receiver or name in _parties([step])]
+    seen = [step for step in steps[start:] if _sees(name, step)]
     peer = next((party for party in _parties(seen) if party != name), name)
     if peer in (name, events.mind.name):
         return True
@@ -65,6 +67,10 @@ def _encounters(steps: Sequence[Step]) -> Sequence[Sequence[Step]]:
         return [steps]
     parts = call("logs", f"split([{','.join(steps)}])", UNBOUNDED)
     return [list(map(Step.written, part)) for part in parts]
+
+
+def _sees(name: str, step: Step) -> bool:
+    return step.receiver is None or name in (step.sender, step.receiver)
 
 
 def _parties(steps: Sequence[Step]) -> list[str]:

@@ -13,14 +13,14 @@
 
 /** <module> Whether each role can play its part
 
-Every conversation that the patterns allow is played through, shortest first, with a made-up name for
-each value.  Beside the true position goes the one that each role would have from the steps that it
-sees.  The protocol can be enacted if, at each point, a role that must move knows all of its step, and
-no role would take a step that the true position rules out.  Then nobody waits for ever, either: the
-true position is among those that each role considers.
+Every conversation that the patterns allow is played through, shortest first, with a made-up name
+for each value.  Beside the true position goes the one that each role would have from the steps that
+it sees.  The protocol can be enacted if, at each point, a role that must move knows all of its
+step, and no role would take a step that the true position rules out.  Then nobody waits for ever,
+either: the true position is among those that each role considers.
 
-A state is `state(Position, Roles, Steps)`, with `Name-Position` for each role that has taken part, and
-the steps so far, latest first.
+A state is `state(Position, Roles, Steps)`, with `Name-Position` for each role that has taken part,
+and the steps so far, latest first.
 */
 
 %!  enactment_error(+Module, -Frame, -Fault) is nondet.
@@ -44,7 +44,8 @@ explored(States, Module, Seen, Frame, Fault) :-
         (   Faults \== []
         ->  member(Frame-Fault, Faults)
         ;   findall(Next,
-                    ( member(State, States), next(Module, State, Next), is_new(Next, Seen) ), Later),
+                    ( member(State, States), next(Module, State, Next), is_new(Next, Seen) ),
+                    Later),
             explored(Later, Module, Seen, Frame, Fault)
         )
     ).
@@ -52,7 +53,9 @@ explored(States, Module, Seen, Frame, Fault) :-
 %   States are alike if all stand at the same places, and know the same of their variables.
 
 is_new(state(Position, Roles, _), Seen) :-
-    findall(Places, ( ( Cursors = Position ; member(_-Cursors, Roles) ), places(Cursors, Places) ), All),
+    findall(Places,
+            ( ( Cursors = Position ; member(_-Cursors, Roles) ), places(Cursors, Places) ),
+            All),
     add_nb_set(All, Seen, true).
 
 places(Cursors, Places) :-
@@ -70,7 +73,10 @@ next(Module, state(Position0, Roles0, Steps), state(Position, Roles, [Step|Steps
     follow(Module, Position0, Step, Position),
     step_parties(Step, Parties),
     findall(Party-Start,
-            ( member(Party, Parties), \+ memberchk(Party-_, Roles0), role_opening(Module, Party, Start) ),
+            ( member(Party, Parties),
+              \+ memberchk(Party-_, Roles0),
+              role_opening(Module, Party, Start)
+            ),
             Joining),
     append(Roles0, Joining, Present),
     maplist(seen_by(Module, Step), Present, Roles).
