@@ -15,9 +15,12 @@ def draw(
         typer.Option("-o", "--output", metavar="PICTURE", help="Save as .svg, .png or .mmd."),
     ] = None,
     memory: MemoryOption = None,
+    sequence: Annotated[
+        bool, typer.Option("--sequence", help="Draw a sequence diagram, with a line for each role.")
+    ] = False,
 ) -> None:
-    """Draw the frames as one graph, in Mermaid or as a picture."""
+    """Draw the frames as one graph or sequence diagram, in Mermaid or as a picture."""
     from inffra.protocol import drawing
 
-    text = drawing.draw(*files, output=output, memory=memory)
+    text = drawing.draw(*files, output=output, memory=memory, sequence=sequence)
     show(text if output is None else f"Wrote {output}\n", end="")

@@ -1,10 +1,11 @@
-"""The world of a scenario without Python: agents meet in pairs, and all see every action."""
+"""The world of a scenario without Python: agents meet, and all see every action."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from itertools import permutations
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -30,10 +31,11 @@ class Member(agent.Settings):
 
 
 class Meeting(Strict):
-    """A kind of encounter. A side that is left out may be anyone."""
+    """A kind of encounter. A side that is left out may be anyone who is not named."""
 
     opener: str | None = None
-    responder: str | None = None
+    responder: str | list[str] | None = None
+    others: list[str] = []
     goals: list[str] = []
     weight: float = Field(default=1, gt=0)
 
@@ -53,16 +55,7 @@ def check(settings: Settings) -> dict[Key, str]:
     if len(settings.agents) < 2:
         raise Mistake("name at least two agents, as tables like [agents.ann]", ("agents",))
     for index, meeting in enumerate(settings.meetings):
-        for side, name in (("opener", meeting.opener), ("responder", meeting.responder)):
-            if name is not None and name not in settings.agents:
-                raise Mistake(unknown("agent", name, settings.agents), ("meetings", index, side))
-        if not _pairs(meeting, settings):
-            raise Mistake("an agent cannot meet itself", ("meetings", index))
-        for place, goal in enumerate(meeting.goals):
-            try:
-                Term.read(goal)
-            except MessageError as error:
-                raise Mistake(error, ("meetings", index, "goals", place)) from None
+        _check_meeting(meeting, settings, ("meetings", index))
     files: dict[Key, str] = {("files", index): file for index, file in enumerate(settings.files)}
     for name, member in settings.agents.items():
         if not settings.files and not member.files:
@@ -79,11 +72,11 @@ def run(trial: Trial[Settings]) -> Outcome:
     transcripts: dict[str, Sequence[Step]] = {}
     with ExitStack() as stack:
         agents = {name: stack.enter_context(_agent(name, trial)) for name in settings.agents}
-        for index, (opener, responder, goal) in enumerate(_schedule(settings, trial.world_seed)):
+        for index, (cast, goal) in enumerate(_schedule(settings, trial.world_seed)):
             if settings.reset_every and index and index % settings.reset_every == 0:
                 for each in agents.values():
                     each.reset_knowledge()
-            encounter = _meet(agents, opener, responder, goal)
+            encounter = _meet(agents, cast, goal)
             tally.add(index, encounter)
             if trial.transcripts and encounter.steps:
                 transcripts[str(index + 1)] = encounter.steps
@@ -105,36 +98,103 @@ def _agent(name: str, trial: Trial[Settings]) -> Agent:
     )
 
 
-def _pairs(meeting: Meeting, settings: Settings) -> list[tuple[str, str]]:
+class _Cast(NamedTuple):
+    """The agents of one encounter."""
+
+    opener: str
+    responders: tuple[str, ...]
+    others: tuple[str, ...]
+
+
+def _named(meeting: Meeting) -> dict[Key, str]:
+    """The agents that a meeting names, by key."""
+    named: dict[Key, str] = {}
+    for side in "opener", "responder", "others":
+        value = getattr(meeting, side)
+        if isinstance(value, list):
+            named |= {(side, place): name for place, name in enumerate(value)}
+        elif value is not None:
+            named[side,] = value
+    return named
+
+
+def _check_meeting(meeting: Meeting, settings: Settings, key: Key) -> None:
+    named = _named(meeting)
+    for place, name in named.items():
+        if name not in settings.agents:
+            raise Mistake(unknown("agent", name, settings.agents), (*key, *place))
+    if meeting.responder == []:
+        raise Mistake("name at least one responder, or leave the key out", (*key, "responder"))
+    for name, count in Counter(named.values()).items():
+        if count > 1:
+            raise Mistake(f"an agent cannot meet itself, but {name} is named twice", key)
+    if not _casts(meeting, settings):
+        raise Mistake("no agent is left to open or to respond. Add one, or name fewer", key)
+    for number, goal in enumerate(meeting.goals):
+        try:
+            Term.read(goal)
+        except MessageError as error:
+            raise Mistake(error, (*key, "goals", number)) from None
+
+
+def _casts(meeting: Meeting, settings: Settings) -> list[_Cast]:
+    named = set(_named(meeting).values())
+    free = [name for name in settings.agents if name not in named]
+    given = [meeting.responder] if isinstance(meeting.responder, str) else meeting.responder
     return [
-        (opener, responder)
-        for opener, responder in permutations(settings.agents, 2)
-        if meeting.opener in (None, opener) and meeting.responder in (None, responder)
+        _Cast(opener, tuple(responders), tuple(meeting.others))
+        for opener in (free if meeting.opener is None else [meeting.opener])
+        for responders in ([given] if given else [[name] for name in free if name != opener])
     ]
 
 
-def _schedule(settings: Settings, seed: int) -> Iterator[tuple[str, str, str | None]]:
+def _schedule(settings: Settings, seed: int) -> Iterator[tuple[_Cast, str | None]]:
     random = np.random.default_rng(seed)
     weights = np.array([meeting.weight for meeting in settings.meetings], float)
-    pairs = [_pairs(meeting, settings) for meeting in settings.meetings]
+    casts = [_casts(meeting, settings) for meeting in settings.meetings]
     for _ in range(settings.encounters):
         kind = random.choice(len(weights), p=weights / weights.sum())
         goals = settings.meetings[kind].goals
-        opener, responder = pairs[kind][random.integers(len(pairs[kind]))]
-        yield opener, responder, goals[random.integers(len(goals))] if goals else None
+        cast = casts[kind][random.integers(len(casts[kind]))]
+        yield cast, goals[random.integers(len(goals))] if goals else None
 
 
-def _meet(agents: Mapping[str, Agent], opener: str, responder: str, goal: str | None) -> Encounter:
-    encounter = converse(agents[opener], agents[responder], goal=goal)
-    actions = [step for step in encounter.steps if step.performative == "do"]
-    mean_reward = sum(encounter.rewards.values()) / 2
-    for name, each in agents.items():
-        if name not in (opener, responder):
-            for action in actions:
-                each.observe(action)
-        elif encounter.steps:
-            each.disclose(mean_reward)
+def _meet(agents: Mapping[str, Agent], cast: _Cast, goal: str | None) -> Encounter:
+    responders = [agents[name] for name in cast.responders]
+    encounter = converse(
+        agents[cast.opener],
+        responders if len(responders) > 1 else responders[0],
+        goal=goal,
+        others=[agents[name] for name in cast.others],
+    )
+    involved: set[str] = set()
+    for step, witnesses in _witnessed(encounter.steps, cast):
+        involved |= witnesses
+        if step.performative == "do":
+            for name in agents.keys() - witnesses:
+                agents[name].observe(step)
+    mean_reward = _mean_reward(encounter)
+    for name in involved - {cast.opener}:
+        agents[name].disclose(mean_reward)
+    for name in filter(involved.__contains__, cast.responders):
+        agents[cast.opener].disclose(mean_reward, peer=name)
     return encounter
+
+
+def _witnessed(steps: Sequence[Step], cast: _Cast) -> Iterator[tuple[Step, set[str]]]:
+    """Each step, with all that have taken part so far in the same responder's encounter."""
+    circles = {name: {cast.opener, name} for name in cast.responders}
+    for step in steps:
+        names = step.sender, step.receiver, *step.audience, cast.responders[0]
+        circle = next(circles[name] for name in names if name in circles)
+        if step.receiver not in (None, cast.opener, *circles):
+            circles[str(step.receiver)] = circle
+            circle.add(str(step.receiver))
+        yield step, set(circle)
+
+
+def _mean_reward(encounter: Encounter) -> float:
+    return sum(encounter.rewards.values()) / len(encounter.rewards)
 
 
 def _memories(agents: Mapping[str, Agent]) -> dict[str, str]:
@@ -157,7 +217,7 @@ class _Tally:
 
     def add(self, index: int, encounter: Encounter) -> None:
         values = {f"reward_{name}": reward for name, reward in encounter.rewards.items()}
-        values["reward"] = sum(encounter.rewards.values()) / 2
+        values["reward"] = _mean_reward(encounter)
         values["steps"] = len(encounter.steps)
         values["stop_rate"] = any(step.performative == "stop" for step in encounter.steps)
         for name, value in values.items():

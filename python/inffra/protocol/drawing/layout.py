@@ -16,11 +16,11 @@ from inffra.protocol.drawing.graph import Colours, Node
 Point = tuple[float, float]
 
 _ADVANCE = 0.602  # The width of a letter in the monospaced font, for size 1.
-_TEXT, _NOTE = 13, 11
-_LINE, _PADDING, _MARGIN = 16, 9, 18
+TEXT_SIZE, NOTE_SIZE = 13, 11
+LINE_HEIGHT, PADDING, MARGIN = 16, 9, 18
 _ROW_GAP, _TREE_GAP, _COLUMN_GAP, _LANE_GAP = 12, 40, 34, 14
 _WRAP = 46
-_INK, _FAINT, _EDGE = "#1c2128", "#59626d", "#7c858f"
+INK, FAINT, EDGE = "#1c2128", "#59626d", "#7c858f"
 _LANES = ("#7150b0", "#1d8a8a", "#b04f9b", "#7d8420")
 
 
@@ -69,8 +69,8 @@ def lay_out(trees: list[Node]) -> Page:
     page = Page()
     boxes: dict[Node, Box] = {}
     most = max(node.count or 0 for tree in trees for _, node in tree.walk())
-    gap = _COLUMN_GAP + (0 if trees[0].count is None else _width(f"{most:,}", _NOTE))
-    top: float = _MARGIN
+    gap = _COLUMN_GAP + (0 if trees[0].count is None else text_width(f"{most:,}", NOTE_SIZE))
+    top: float = MARGIN
     tops = []
     for tree in trees:
         if tree.kind == "situation":
@@ -81,23 +81,24 @@ def lay_out(trees: list[Node]) -> Page:
             if parent is not None:
                 _join(page, boxes[parent], boxes[node], node.count, most)
     page.boxes = list(boxes.values())
-    page.width = _lead_back(page, boxes, trees, tops) + _MARGIN
-    page.height = top - _ROW_GAP + _MARGIN
+    page.width = _lead_back(page, boxes, trees, tops) + MARGIN
+    page.height = top - _ROW_GAP + MARGIN
     return page
 
 
-def _width(text: str, size: int) -> float:
+def text_width(text: str, size: int) -> float:
+    """The width of one line in the monospaced font."""
     return cell_len(text) * size * _ADVANCE
 
 
 def _captions(node: Node) -> list[tuple[str, int, str]]:
     """The lines in a node's box, each with its size and colour."""
-    text = [(line, _TEXT, _INK) for line in _wrapped(node.text)]
-    notes = [(line, _NOTE, _FAINT) for note in node.notes for line in _wrapped(note)]
+    text = [(line, TEXT_SIZE, INK) for line in wrapped(node.text)]
+    notes = [(line, NOTE_SIZE, FAINT) for note in node.marks + node.notes for line in wrapped(note)]
     return text + notes if node.kind == "frame" else notes + text
 
 
-def _wrapped(text: str) -> list[str]:
+def wrapped(text: str) -> list[str]:
     """Lines that break after a comma where they can."""
     return re.findall(rf".{{1,{_WRAP}}}(?:$|(?<=,))|.{{{_WRAP}}}", text)
 
@@ -106,7 +107,7 @@ def _place(page: Page, boxes: dict[Node, Box], tree: Node, top: float, gap: floa
     """Put the boxes of `tree` on a grid that starts at `top`, and return where that ends."""
     captions = {node: _captions(node) for _, node in tree.walk()}
     widths = {
-        node: max(_width(text, size) for text, size, _ in lines) + 2 * _PADDING
+        node: max(text_width(text, size) for text, size, _ in lines) + 2 * PADDING
         for node, lines in captions.items()
     }
     rows: list[list[Node]] = []
@@ -118,20 +119,22 @@ def _place(page: Page, boxes: dict[Node, Box], tree: Node, top: float, gap: floa
         rows[-1].append(node)
         depth = depths[node] = depths[parent] + 1
         columns[depth] = max(columns.get(depth, 0), widths[node])
-    lefts = [float(_MARGIN)]
+    lefts = [float(MARGIN)]
     for width in columns.values():
         lefts.append(lefts[-1] + width + gap)
     for row in rows:
-        height = max(len(captions[node]) for node in row) * _LINE + _PADDING
+        height = max(len(captions[node]) for node in row) * LINE_HEIGHT + PADDING
         for node in row:
             left = lefts[depths[node]]
-            half = (len(captions[node]) * _LINE + _PADDING) / 2
+            half = (len(captions[node]) * LINE_HEIGHT + PADDING) / 2
             middle = top + height / 2
             radius = {"action": 0, "message": 5}.get(node.kind, 12)
             box = Box(left, middle - half, left + widths[node], middle + half, radius, node.colours)
             boxes[node] = box
             for number, caption in enumerate(captions[node], 1):
-                page.texts.append(Text(_centre(box)[0], box.top + number * _LINE + 1, *caption))
+                page.texts.append(
+                    Text(_centre(box)[0], box.top + number * LINE_HEIGHT + 1, *caption)
+                )
         top += height + _ROW_GAP
     return top
 
@@ -145,13 +148,13 @@ def _join(page: Page, parent: Box, child: Box, count: int | None, most: int) -> 
     fork, tip = parent.right + 10, child.left
     points = ((parent.right, start), (fork, start), (fork, end), (tip - 6, end))
     head = ((tip, end), (tip - 8, end - 4), (tip - 8, end + 4))
-    page.lines.append(Line(points, _EDGE, head=head))
+    page.lines.append(Line(points, EDGE, head=head))
     if count:
-        page.lines.append(Line(points[2:], _EDGE, 1.2 + 3 * count / most))
+        page.lines.append(Line(points[2:], EDGE, 1.2 + 3 * count / most))
     if count is not None:
         text = f"{count:,}"
-        x = tip - 11 - _width(text, _NOTE) / 2
-        page.texts.append(Text(x, end - 5, text, _NOTE, _INK if count else _FAINT))
+        x = tip - 11 - text_width(text, NOTE_SIZE) / 2
+        page.texts.append(Text(x, end - 5, text, NOTE_SIZE, INK if count else FAINT))
 
 
 @dataclass(frozen=True)
@@ -181,7 +184,7 @@ def _lead_back(page: Page, boxes: dict[Node, Box], trees: list[Node], tops: list
     margin = right = max(box.right for box in boxes.values())
     gap = min(_LANE_GAP, max(2, 16 * _LANE_GAP / (max(lanes, default=0) + 1)))
     for route, lane, colour in zip(routes, lanes, cycle(_LANES), strict=False):
-        x = margin + _MARGIN + lane * gap
+        x = margin + MARGIN + lane * gap
         middle, tip = _centre(route.root)[0], route.root.top
         inward = ((x, route.level), (middle, route.level), (middle, tip - 6))
         head = ((middle, tip), (middle - 4, tip - 8), (middle + 4, tip - 8))

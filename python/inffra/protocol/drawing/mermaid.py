@@ -1,8 +1,9 @@
-"""The conversation graph as a Mermaid flowchart."""
+"""The conversation graph as a Mermaid flowchart or sequence diagram."""
 
 import re
 
 from inffra.protocol.drawing.graph import Colours, Kind, Node
+from inffra.protocol.drawing.sequence import Action, Arrow, Close, Diagram, Note, Section
 
 _BRACKETS: dict[Kind, tuple[str, str]] = {
     "start": ("([", "])"),
@@ -11,8 +12,9 @@ _BRACKETS: dict[Kind, tuple[str, str]] = {
     "action": ("[", "]"),
     "frame": ("([", "])"),
 }
-# What Mermaid would take for HTML, Markdown, mathematics, an icon, a comment or an entity.
-_MARKUP = re.compile(r"""["#$%&*:<>\\`~]|(?<![^\W_])_|_(?![^\W_])""")
+# What Mermaid would take for HTML, Markdown, mathematics, an icon, a comment, an entity or
+# the end of a statement.
+_MARKUP = re.compile(r"""["#$%&*:;<>\\`~]|(?<![^\W_])_|_(?![^\W_])""")
 
 
 def mermaid(trees: list[Node]) -> str:
@@ -36,5 +38,34 @@ def mermaid(trees: list[Node]) -> str:
 
 
 def _label(node: Node) -> str:
-    lines = (node.text, *node.notes) if node.kind == "frame" else (*node.notes, node.text)
+    if node.kind == "frame":
+        return _escaped(node.text, *node.notes)
+    return _escaped(*node.marks, *node.notes, node.text)
+
+
+def sequence_mermaid(diagram: Diagram) -> str:
+    """The text of the sequence diagram."""
+    lines = [f"participant p{n} as {_escaped(role)}" for n, role in enumerate(diagram.roles)]
+    depth = 0
+    for row in diagram.rows:
+        match row:
+            case Arrow(sender, receiver, text):
+                line = f"p{sender}->>p{receiver}: {_escaped(text)}"
+            case Action(role, text):
+                line = f"p{role}->>p{role}: {_escaped(text)}"
+            case Note(role, texts):
+                everyone = f"p0,p{len(diagram.roles) - 1}"
+                line = f"Note over {everyone if role is None else f'p{role}'}: {_escaped(*texts)}"
+            case Section(keyword, text):
+                depth -= not row.opens
+                line = f"{keyword} {_escaped(text)}".rstrip()
+            case Close():
+                depth -= 1
+                line = "end"
+        lines.append("    " * depth + line)
+        depth += isinstance(row, Section)
+    return "sequenceDiagram\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def _escaped(*lines: str) -> str:
     return "<br>".join(_MARKUP.sub(lambda match: f"#{ord(match[0])};", line) for line in lines)
