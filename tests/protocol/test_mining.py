@@ -74,7 +74,7 @@ def test_conversations_that_no_frames_could_fit_are_reported(mine):
     mined = mine([crowd, restart, ["offer(a,b,1)", "stop(b,a)"], *sales(5)])
     assert (list(mined.left_out), len(mined.frames)) == (["0", "1"], 1)
     with pytest.raises(FileError, match="nothing is left to mine"):
-        mine([crowd])
+        mine([restart, ["offer(a,a,1)"]])
 
 
 def test_odd_words_stay_text(mine):

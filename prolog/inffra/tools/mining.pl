@@ -7,10 +7,12 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../reasoning/verdicts').
 :- use_module('../language/frames').
+:- use_module('../language/steps').
 :- use_module(mining/parts).
 :- use_module(mining/shapes).
+:- use_module(mining/blocks).
+:- use_module(mining/parties).
 :- use_module(mining/automaton).
 :- use_module(mining/echoes).
 :- use_module(mining/situations).
@@ -19,19 +21,23 @@
 
 /** <module> Frames from example conversations
 
-Mining has five stages, each in a file under mining/:
+Mining has seven stages, each in a file under mining/:
 
   1. shapes: which parts of the content are keywords of the protocol, and which are values.
-  2. automaton: which step may follow which. Merging states closes the loops.
-  3. echoes, with registers: which values repeat an earlier one, and where that one stands.
-  4. situations: the frames, whose situations carry just the values that are still needed.
-  5. wording, with names: the clauses as a person would write them.
+  2. blocks, with lanes: which steps come in any order. Each such block becomes one move.
+  3. parties: who plays which role.
+  4. automaton: which move may follow which. Merging states closes the loops.
+  5. echoes, with registers: which values repeat an earlier one, and where that one stands.
+  6. situations: the frames, whose situations carry just the values that are still needed.
+  7. wording, with names: the clauses as a person would write them.
 
 The stages share one form of a step, move(Role, Body, Parties, Shape, Habit):
 
-  - Role is 0 for the party that opened the conversation, and 1 for the other.
-  - Body is Performative(Content) or Performative().
-  - Parties is Sender-Receiver.
+  - Role is 0 for the party that opened the conversation, and 1 for its first peer. Until the third
+    stage, the step itself stands here.
+  - Body is Performative(Content) or Performative(), or is packed: see mining/parties.pl.
+  - Parties are all those of the conversation. From the third stage on, the one with Role is first
+    and its counterpart second.
   - Shape is bound by the first stage.
   - Habit is `usual`; `odd` where the step breaks an echo that nearly always holds; or picks(Place)
     where it repeats one of several earlier values.
@@ -46,9 +52,12 @@ A trace is trace(Moves, Ending), where Ending is `complete` or `stopped`.
 %   turn that fewer than Least take.
 
 mine(Conversations, Least, Frames) :-
-    include(describable, Conversations, Describable),
-    maplist(conversation_trace, Describable, Traces),
-    bind_shapes(Traces),
+    all_encounters(Conversations, Encounters),
+    include(describable, Encounters, Describable),
+    maplist(conversation_trace, Describable, Plain),
+    bind_shapes(Plain),
+    find_blocks(Plain, Folded),
+    maplist(assign_roles, Folded, Traces),
     bind_habits(Traces),
     learn_automaton(Traces, Transitions, Runs),
     usual(Describable, Traces, Runs, Least, Usual),
@@ -58,6 +67,10 @@ mine(Conversations, Least, Frames) :-
         word_frames(Drafts, Frames)
     ;   mine(Usual, Least, Frames)
     ).
+
+all_encounters(Conversations, Encounters) :-
+    maplist(separate_encounters, Conversations, Lists),
+    append(Lists, Encounters).
 
 usual(Conversations, Traces, Runs, Least, Usual) :-
     maplist(turns, Traces, Runs, Turnss),
@@ -81,13 +94,14 @@ turns(trace(_, Ending), Run, Turns) :-
 %   gets past its first wrong step. See mining/variants.pl.
 
 mine_variants(Module, Conversations, Frames) :-
-    variant_drafts(Module, Conversations, Drafts),
+    all_encounters(Conversations, Encounters),
+    variant_drafts(Module, Encounters, Drafts),
     findall(Name, frame_entry(Module, _, Name, _), Taken),
     word_variants(Drafts, Taken, Frames).
 
 %!  describable(+Steps:list) is semidet.
 %
-%   Some frames could fit Steps: they have two parties, and do not go on after a `stop`.
+%   Some frames could fit Steps: no party addresses itself, and nothing follows a `stop`.
 
 describable(Steps) :-
     conversation_trace(Steps, _).
@@ -117,23 +131,16 @@ settle_habits(Traces) :-
     maplist(=(usual), Habits).
 
 conversation_trace(Steps, trace(Moves, Ending)) :-
-    Steps = [First|_],
-    arg(1, First, Opener),
-    once(maplist(between_parties(Opener-Other), Steps)),
+    Steps = [_|_],
+    forall(member(Step, Steps), ( step_parties(Step, Own), is_set(Own) )),
+    conversation_parties(Steps, Parties),
     (   append(Said, [stop(_, _)], Steps)
     ->  Ending = stopped
     ;   Said = Steps,
         Ending = complete
     ),
     \+ memberchk(stop(_, _), Said),
-    ignore(Other = other_than(Opener)),
-    maplist(step_move(Opener-Other), Said, Moves).
+    maplist(step_move(Parties), Said, Moves).
 
-step_move(Opener-Other, Step, move(Role, Body, Sender-Receiver, _, _)) :-
-    step_parts(Step, Sender, Receiver, Body),
-    (   Sender == Opener
-    ->  Role = 0,
-        Receiver = Other
-    ;   Role = 1,
-        Receiver = Opener
-    ).
+step_move(Parties, Step, move(Step, Body, Parties, _, _)) :-
+    step_parts(Step, _, _, Body).

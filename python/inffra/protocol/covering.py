@@ -4,19 +4,20 @@ Prolog generalises from a sample. The whole log is then matched against the resu
 each frame's use, and the conversations that stray get detours.
 """
 
+import itertools
 import random
-import tempfile
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from statistics import median_low
 from typing import Any, NamedTuple
 
 from inffra.errors import LimitError
-from inffra.files import write_text
 from inffra.protocol.logs import batches
-from inffra.reasoner import UNBOUNDED, Program, call
+from inffra.reasoner import UNBOUNDED, call
+from inffra.reasoner.engine import postpone
+from inffra.reasoner.quoting import string
 
 LIBRARY = ":- use_module(library(inffra)).\n"
 RARE_SHARE = 0.01
@@ -26,12 +27,19 @@ _EVIDENCE = 50  # Thinning leaves at least so many conversations.
 _INFERENCES = 200_000_000  # a sample with no protocol in it must not run on and on
 _STACK = 512 * 2**20
 
+_drafts = itertools.count()
+
 Conversations = Mapping[str, Sequence[str]]
 
 
 class Frame(NamedTuple):
     name: str
     clause: str
+
+    @property
+    def course(self) -> list[str]:
+        """The clause, whatever its name and layout."""
+        return self.clause.partition(",")[2].split()
 
 
 @dataclass
@@ -55,26 +63,28 @@ class Cover:
 
     def match(self, conversations: Conversations, names: Sequence[str]) -> None:
         """Sort the named conversations into `uses`, `unfit` and a new list of `strays`."""
-        program = self._program()
         self.strays = []
         courses: dict[tuple[str, ...], tuple[str, ...]] = {}  # shared, as most are alike
-        for batch, text in batches(conversations, names):
-            for name, reply in zip(batch, _ask(f"uses({program.module},{text})"), strict=True):
-                if isinstance(reply, str):
-                    (self.strays if reply == "strays" else self.unfit).append(name)
-                else:
-                    self.uses[name] = courses.setdefault(tuple(reply), tuple(reply))
+        with self._loaded() as module:
+            for batch, text in batches(conversations, names):
+                for name, reply in zip(batch, _ask(f"uses({module},{text})"), strict=True):
+                    if isinstance(reply, str):
+                        (self.strays if reply == "strays" else self.unfit).append(name)
+                    else:
+                        self.uses[name] = courses.setdefault(tuple(reply), tuple(reply))
 
     def add_detours(self, conversations: Conversations) -> None:
         """Add frames until no conversation strays, or there are MAX_DETOURS of them."""
         while self.strays and len(self.detours) < MAX_DETOURS:
-            program = self._program()
             _, text = sample(conversations, self.strays, _SAMPLE_STEPS)
-            rows = _ask(f"variants({program.module},{text})")
-            self.detours += [Frame(*row) for row in rows[: MAX_DETOURS - len(self.detours)]]
-            self.match(conversations, self.strays)
-            if not rows:
+            with self._loaded() as module:
+                rows = _ask(f"variants({module},{text})")
+            tried = [frame.course for frame in self.detours]
+            new = [frame for frame in map(Frame._make, rows) if frame.course not in tried]
+            if not new:
                 break
+            self.detours += new[: MAX_DETOURS - len(self.detours)]
+            self.match(conversations, self.strays)
 
     def keeping(self, names: Container[str]) -> "Cover":
         """Only those frames, with no conversation matched yet."""
@@ -102,16 +112,30 @@ class Cover:
 
     def spoiled(self, conversations: Conversations) -> list[tuple[str, int]]:
         """For copies of its conversations with one thing wrong: what, and whether it conforms."""
-        program = self._program()
         _, text = sample(conversations, list(self.uses), _SAMPLE_STEPS // 3)
-        return list(map(tuple, _ask(f"spoiled({program.module},{text})")))
+        with self._loaded() as module:
+            return list(map(tuple, _ask(f"spoiled({module},{text})")))
 
-    def _program(self) -> Program:
-        with tempfile.TemporaryDirectory() as folder:
-            draft = Path(folder, "mined.pl")
-            clauses = "\n".join(frame.clause for frame in self.frames)
-            write_text(draft, f"{LIBRARY}{clauses}\n")
-            return Program(draft, strict=False)
+    @contextmanager
+    def _loaded(self) -> Iterator[str]:
+        """A Prolog module with these frames."""
+        module = f"inffra_draft_{next(_drafts)}"
+        text = LIBRARY + "".join(f"{frame.clause}\n" for frame in self.frames)
+        try:
+            _ask(f"load_draft({module},{string(text)})")
+            yield module
+        finally:
+            postpone("program", f"unload({module})")
+
+
+def uninvited(conversations: Conversations) -> set[str]:
+    """The conversations in which a third or later party acts before anyone has addressed it."""
+    return {
+        name
+        for batch, text in batches(conversations, list(conversations))
+        for name, reply in zip(batch, _ask(f"uninvited({text})"), strict=True)
+        if reply
+    }
 
 
 def cover(conversations: Conversations, names: Sequence[str], min_count: int) -> Cover:

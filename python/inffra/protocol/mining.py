@@ -1,14 +1,24 @@
 """Mine a frame file from a log."""
 
+import tempfile
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inffra.errors import FileError, LimitError, SettingError
 from inffra.files import PathLike, write_text
-from inffra.protocol.covering import LIBRARY, MAX_DETOURS, RARE_SHARE, Conversations, Cover, cover
+from inffra.protocol.covering import (
+    LIBRARY,
+    MAX_DETOURS,
+    RARE_SHARE,
+    Conversations,
+    Cover,
+    cover,
+    uninvited,
+)
 from inffra.protocol.logs import read_step_texts
 from inffra.protocol.quality import Quality, assess
+from inffra.reasoner import Program
 from inffra.text import counted, one_line
 
 _SHOWN = 20
@@ -16,6 +26,11 @@ _CHOICES = """\
 % An agent chooses a value from what it may say. Add clauses for may_say(Agent, Performative,
 % Content), here or in the agent's own file. This one lets it say a goal that it is given.
 may_say(_, _, Content) :- ground(Content).
+"""
+_ADDRESSES = """\
+% An agent chooses whom to bring in from the clauses for may_address(Agent, Performative, Party).
+% This one lets it address a party that it has been told of.
+may_address(_, _, Party) :- ground(Party).
 """
 
 
@@ -61,6 +76,25 @@ def mine(
     if output is not None:
         _check_output(Path(log), Path(output), force)
     conversations = read_step_texts(log)
+    result = _mine(log, conversations, min_count, set())
+    if fault := _check_fault(result.text):
+        # A few parties that come from nowhere are slips, which no agent could enact.
+        intruded = uninvited(conversations)
+        if 0 < len(intruded) < len(conversations) / 2:
+            result = _mine(log, conversations, min_count, intruded)
+            fault = _check_fault(result.text)
+    if fault:
+        doubts = [*result.quality.doubts, f"the frames do not pass `inffra check`: {fault}"]
+        result = replace(result, quality=replace(result.quality, doubts=doubts))
+    if output is not None:
+        write_text(output, result.text)
+    return result
+
+
+def _mine(
+    log: PathLike, everything: Conversations, min_count: int, intruded: set[str]
+) -> MinedProtocol:
+    conversations = {name: steps for name, steps in everything.items() if name not in intruded}
 
     def mined(some: Conversations) -> tuple[Cover, Counter[str]]:
         return _cover_with_threshold(some, min_count)
@@ -71,7 +105,8 @@ def mine(
         found, counts = mined(conversations)
     except LimitError:
         raise too_varied from None
-    left_out = _left_out(found, conversations, min_count)
+    left_out = _left_out(found, everything, min_count)
+    left_out |= dict.fromkeys(intruded, "a party acts before anyone has addressed it")
     if not found.frames:
         causes = (f"conversation {one_line(name)}: {reason}" for name, reason in left_out.items())
         raise FileError(f"{log}: nothing is left to mine ({next(causes, 'each is only a stop')})")
@@ -80,9 +115,19 @@ def mine(
         raise too_varied
     frames = {frame.name: counts[frame.name] for frame in found.frames}
     text = _file_text(found, frames, Counter(left_out.values()))
-    if output is not None:
-        write_text(output, text)
-    return MinedProtocol(text, len(conversations), frames, left_out, quality)
+    return MinedProtocol(text, len(everything), frames, left_out, quality)
+
+
+def _check_fault(text: str) -> str | None:
+    """The first error that `check` finds in a frame file."""
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, "mined.pl")
+        write_text(draft, text)
+        try:
+            problems = Program(draft, strict=False).problems
+        except FileError:
+            return "they are too large to check"
+    return next((one_line(each.message) for each in problems if each.severity == "error"), None)
 
 
 def _check_output(log: Path, output: Path, force: bool) -> None:
@@ -136,7 +181,7 @@ def _without_rare_conversations(
 
 def _left_out(found: Cover, conversations: Conversations, min_count: int) -> dict[str, str]:
     """The reason for each conversation that does not conform."""
-    unfit = dict.fromkeys(found.unfit, "not between two parties, or going on after a stop")
+    unfit = dict.fromkeys(found.unfit, "a party addresses itself, or goes on after a stop")
     rare = f"a variant with fewer than {min_count:,} conversations"
     if min_count == 1:
         rare = f"past the limit of {MAX_DETOURS} rare frames"
@@ -145,7 +190,7 @@ def _left_out(found: Cover, conversations: Conversations, min_count: int) -> dic
 
 def _file_text(found: Cover, counts: dict[str, int], reasons: Counter[str]) -> str:
     total = max(len(found.uses), *counts.values(), 1)
-    lines = [f"% Mined from {counted(total, 'conversation')}. A and B are the two parties."]
+    lines = [f"% Mined from {counted(total, 'conversation')}. A, B and so on are the parties."]
     lines += [
         f"% Left out: {counted(number, 'conversation')} ({reason})."
         for reason, number in reasons.items()
@@ -161,4 +206,6 @@ def _file_text(found: Cover, counts: dict[str, int], reasons: Counter[str]) -> s
         ]
     if any("private(may_say(" in frame.clause for frame in found.frames):
         lines.append(_CHOICES)
+    if any("private(may_address(" in frame.clause for frame in found.frames):
+        lines.append(_ADDRESSES)
     return "\n".join(lines)

@@ -57,10 +57,13 @@ run_demands(Run, Demands, Conversation, Next) :-
     foldl(event_demand(Conversation), Run, Demands, 1-[], _),
     Next is Conversation + 1.
 
-event_demand(Conversation, Event, (Transition-Swap)-demand(Body, View, Past, Move,
-Conversation-Step),              Step-Past, Next-[Event|Past]) :-     Event = event(Transition,
-View, After, Move),     Swap is View xor After,     Move = move(_, Body, _, _, _),     Next is Step
-+ 1.
+event_demand(Conversation, Event, Reader-demand(Body, View, Past, Move, Conversation-Step),
+             Step-Past, Next-[Event|Past]) :-
+    Event = event(Transition, View, After, Move),
+    Swap is View xor After,
+    Reader = Transition-Swap,
+    Move = move(_, Body, _, _, _),
+    Next is Step + 1.
 
 explain_transition(Slack, Rarity, Reader-Demands, Found0, Found) :-
     Demands = [demand(_, _, _, move(_, _, _, Shape, _), _)|_],
@@ -125,8 +128,8 @@ explanation(any, Path, Task, Demands, Registers0-[Echo|Rest], Registers-Rest) :-
 explanation(any, Path, Task, Demands, Found0, Found) :-
     length(Demands, Count),
     Count >= 12,
-    Demands = [demand(Value, _, _, move(_, _, Sender-Receiver, _, _), _)|_],
-    \+ ( term_part(Value, Part), memberchk(Part, [Sender, Receiver]) ),
+    Demands = [demand(Value, _, _, move(_, _, Parties, _, _), _)|_],
+    \+ ( term_part(Value, Part), memberchk(Part, Parties) ),
     echo(Path, constant(Value), Task, Demands, Found0, Found).
 
 %   A situation should not carry a whole beside one of its parts.
@@ -159,8 +162,8 @@ known_source(Path, [demand(_, _, _, move(_, _, _, Shape, _), _)|_], _, part(Earl
     \+ prefix(Earlier, Path).
 
 supplies(constant(Value), _, demand(Value, _, _, _, _)).
-supplies(sender, _, demand(Value, _, _, move(_, _, Value-_, _, _), _)).
-supplies(receiver, _, demand(Value, _, _, move(_, _, _-Value, _, _), _)).
+supplies(sender, _, demand(Value, _, _, move(_, _, [Value|_], _, _), _)).
+supplies(receiver, _, demand(Value, _, _, move(_, _, [_, Value|_], _, _), _)).
 supplies(part(Path), _, demand(Value, _, _, move(_, Body, _, _, _), _)) :-
     path_part(Path, Body, Value).
 supplies(register(N, View), Registers, Demand) :-

@@ -2,6 +2,7 @@
           [ situation_names/2,          % +Drafts, -Situations
             frame_names/3,              % +Drafts, +Situations, -Names
             free_name/3,                % +Choices, +Taken, -Name
+            principals/3,               % +Draft, -A, -B
             variable_names/3            % +Drafts, +Draft, -Names
           ]).
 :- use_module(library(apply)).
@@ -85,7 +86,7 @@ naming(Drafts, Draft, Name, Length-naming(From, Turns, Name)) :-
 
 course(Draft, Course) :-
     Draft = draft(_, Steps, To, _),
-    parties(Draft, A, _),
+    principals(Draft, A, _),
     maplist(said(A), Steps, Said),
     functor(To, Ending, _),
     append(Said, [Ending], Course).
@@ -184,17 +185,21 @@ letter_or_space(Char, Plain) :-
 
 %!  variable_names(+Drafts, +Draft, -Names) is det.
 %
-%   Names holds Name=Variable for each variable of Draft. The parties are A and B.
+%   Names holds Name=Variable for each variable of Draft. The parties are A, B, C and so on.
 
 variable_names(Drafts, Draft, Names) :-
     Draft = draft(From, Steps, To, _),
-    parties(Draft, A, B),
+    principals(Draft, A, B),
     term_variables(From-Steps-To, Variables),
     exclude(variable_in([A, B]), Variables, Values),
     foldl(name_variable(Drafts, From, Steps), Values, ['A'=A, 'B'=B], Names).
 
-parties(draft(at(_, [A, B|_]), _, _, _), A, B).
-parties(draft(opening, [First|Steps], To, _), A, B) :-
+%!  principals(+Draft, -A, -B) is det.
+%
+%   A and B are the first two parties of the conversation.
+
+principals(draft(at(_, [A, B|_]), _, _, _), A, B).
+principals(draft(opening, [First|Steps], To, _), A, B) :-
     step_sender(First, A),
     ignore(( (   member(Step, [First|Steps]),
                  ( step_sender(Step, B) ; step_receiver(Step, B) )
@@ -205,7 +210,11 @@ parties(draft(opening, [First|Steps], To, _), A, B) :-
            )).
 
 name_variable(Drafts, From, Steps, Variable, Names, [Name=Variable|Names]) :-
-    (   stands_for(Drafts, 3, From, Steps, Variable, Functor),
+    (   member(Step, Steps),
+        step_parties(Step, Parties),
+        variable_in(Parties, Variable)
+    ->  Stems = ['C', 'D', 'E', 'F', 'G', 'H']
+    ;   stands_for(Drafts, 3, From, Steps, Variable, Functor),
         identifier([Functor], Lower),
         sub_atom(Lower, 0, 1, After, Initial),
         upcase_atom(Initial, Capital),

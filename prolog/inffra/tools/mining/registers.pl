@@ -147,14 +147,23 @@ holds_([Demand|Demands], Test, Spare, Hits, Misses) :-
 %
 %   Rarity maps each term to the evidence that one echo of it gives. Its chance is the share of
 %   other conversations that mention it. Even a term that all of them mention is not certain to
-%   stand at just this place.
+%   stand at just this place. But a further party does not recur by chance.
 
 rarity(Runs, Rarity) :-
     findall(Term, (member(Run, Runs), run_terms(Run, Terms), member(Term, Terms)), All),
     tally(All, Counts),
     length(Runs, Total),
     list_to_assoc(Counts, Spread),
-    map_assoc(evidence(Total), Spread, Rarity).
+    map_assoc(evidence(Total), Spread, ByChance),
+    findall(Party,
+            ( member([event(_, _, _, move(_, _, [_, _|Further], _, _))|_], Runs),
+              member(Party, Further)
+            ),
+            Parties),
+    foldl(put_party, Parties, ByChance, Rarity).
+
+put_party(Party, Rarity0, Rarity) :-
+    put_assoc(Party, Rarity0, 7, Rarity).
 
 run_terms(Run, Terms) :-
     findall(Term,

@@ -67,8 +67,8 @@ by_label(Items, Groups) :-
     map_list_to_pairs(label, Items, Pairs),
     grouped(Pairs, Groups).
 
-label(item(Term, _, context(Sender-Receiver, _, _)), Label) :-
-    (   memberchk(Term, [Sender, Receiver])
+label(item(Term, _, context(Parties, _, _)), Label) :-
+    (   memberchk(Term, Parties)
     ->  Label = party
     ;   is_opaque(Term)
     ->  Label = party                   % Like a party, it is never a keyword.
@@ -251,9 +251,9 @@ taken_apart(functor(_, Arity), Items) :-
     !.
 
 informative_part(N, Items, Part) :-
-    member(item(Term, _, context(Sender-Receiver, _, _)), Items),
+    member(item(Term, _, context(Parties, _, _)), Items),
     arg(N, Term, Part),
-    \+ memberchk(Part, [Sender, Receiver]).
+    \+ memberchk(Part, Parties).
 
 mentions_only_part(N, Partner, Talk, Term) :-
     arg(N, Term, Argument),

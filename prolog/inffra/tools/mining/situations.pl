@@ -6,12 +6,14 @@
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../../language/frames', [flat_trajectory/2]).
+:- use_module(parties).
 :- use_module(parts).
 :- use_module(registers).
 
 /** <module> From an automaton to frames
 
-Each transition becomes a frame of one step, and each state a situation that carries the two parties
+Each transition becomes a frame of one step, and each state a situation that carries the principals
 and the registers that some later step may read. Anti-unifying the situations that lead into a state
 shows which of its registers are always equal, and those share one argument. Last, situations that
 cost more words than they save are unfolded, which joins short frames into long ones.
@@ -107,7 +109,7 @@ advance(Model, State-Store, Parties, Step, NextParties, To-Next, Count) :-
     findall(Path-Source, member(echo(Id, Path, Source), Echoes), Sources),
     pattern(Sources, [], Shape, Body),
     maplist(tie(Sender-Receiver, Store, Shape, Body), Sources),
-    step_parts(Step, Sender, Receiver, Body),
+    body_element(Body, Sender-Receiver, Step),
     findall(Register-Origin,
             ( member(To-Register, Needed),
               origin(Registers, Id, Swap, Register, Origin)
@@ -233,7 +235,8 @@ saving(Drafts, Place, Saving) :-
     Saving is Old - New.
 
 add_size(draft(From, Steps, To, _), Size0, Size) :-
-    length(Steps, Length),
+    flat_trajectory(Steps, Flat),
+    length(Flat, Length),
     aggregate_all(count, member(at(_, _), [From, To]), Situations),
     Size is Size0 + 1 + Length + 2 * Situations.
 

@@ -10,6 +10,7 @@
 :- use_module('../../language/frames').
 :- use_module('../../reasoning/matching').
 :- use_module('../../language/steps').
+:- use_module(parties).
 :- use_module(parts).
 
 /** <module> Frames for the conversations that stray
@@ -39,7 +40,7 @@ variant_drafts(Module, Conversations, Drafts) :-
     sort(4, @>=, All, Drafts).
 
 detour(Module, Opening, Steps, draft(From, Own, To, 1)) :-
-    once(maplist(between_parties(Parties), Steps)),
+    conversation_parties(Steps, Parties),
     verdict(Module, Opening, Steps, violation(Wrong, _)),
     length(Steps, Length),
     Before is min(Wrong, Length) - 1,
@@ -71,7 +72,8 @@ rejoins(Module, Parties, From, Said, Ahead, at(Name, [A, B|Values])) :-
     distinct(Name/Arity, ( frame_entry(Module, after(Entry), _, _), functor(Entry, Name, Arity) )),
     functor(Situation, Name, Arity),
     Situation =.. [Name, A, B|Values],
-    ( Parties = A-B ; Parties = B-A ),
+    select(A, Parties, Others),
+    ( Others == [] ; member(B, Others) ),
     Fits = fits(Module, Situation, Ahead),
     call(Fits),
     (   From = at(Name, [_, _|Old])
@@ -104,10 +106,21 @@ fits(Module, Situation, Ahead) :-
 
 %   Detours with the same outline differ only in their values.
 
-outline(draft(From, Steps, To, _), Outline) :-
+outline(draft(From, Steps, To, _), Outline-Routes) :-
     Steps = [First|_],
     step_sender(First, Lead),
-    maplist(part_outline(Lead), [From, To|Steps], Outline).
+    maplist(part_outline(Lead), [From, To|Steps], Outline),
+    (   From = at(_, [A, B|_])
+    ->  Given = [A, B]
+    ;   Given = []
+    ),
+    conversation_parties(Steps, Own),
+    append(Given, Own, Parties),
+    maplist(route(Parties), Steps, Routes).
+
+route(Parties, Step, Route) :-
+    step_parties(Step, Own),
+    findall(Rank, ( member(Party, Own), once(nth1(Rank, Parties, Party)) ), Route).
 
 part_outline(Lead, Part, Outline) :-
     (   atom(Part)

@@ -6,7 +6,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
-:- use_module('../../language/frames', [variable_in/2]).
+:- use_module('../../language/frames', [flat_trajectory/2, variable_in/2]).
 :- use_module('../../io/terms').
 :- use_module(names).
 :- use_module(parts).
@@ -22,10 +22,17 @@
 word_frames(Drafts0, Frames) :-
     sort(4, @>=, Drafts0, Busiest),
     reading_order([opening], [], Busiest, Ordered),
-    situation_names(Ordered, Situations),
+    maplist(flat_draft, Ordered, Plain),
+    situation_names(Plain, Situations),
     foldl(order_arguments, Situations, Ordered, Drafts),
-    frame_names(Drafts, Situations, Names),
-    maplist(worded(Drafts, Situations), Drafts, Names, Frames).
+    maplist(flat_draft, Drafts, Flat),
+    frame_names(Flat, Situations, Names),
+    maplist(worded(Flat, Situations), Drafts, Names, Frames).
+
+%   Names come from the steps, whatever their order.
+
+flat_draft(draft(From, Elements, To, Count), draft(From, Steps, To, Count)) :-
+    flat_trajectory(Elements, Steps).
 
 %!  word_variants(+Drafts, +Taken, -Frames) is det.
 %
@@ -92,31 +99,68 @@ worded(Drafts, Situations, Draft, Name, Name-Text) :-
     ->  Then = [then(Next)]
     ;   Then = []
     ),
-    guarded(Steps, Head, Trajectory, Then),
-    variable_names(Drafts, Draft, Names),
+    flat_draft(Draft, Flat),
+    principals(Flat, A, B),
+    guarded(Steps, Head-(A-B), [], Trajectory, Then),
+    variable_names(Drafts, Flat, Names),
     maplist(named_text(Names), Head, HeadTexts),
-    maplist(named_text(Names), Trajectory, StepTexts),
+    maplist(element_text(Names), Trajectory, StepTexts),
     clause_text(HeadTexts, StepTexts, Text).
 
 situation_term(Situations, at(Place, Arguments), Term) :-
     memberchk(Place-Name, Situations),
     Term =.. [Name|Arguments].
 
-%   A message with a new value asks its sender's knowledge for one. An action's preconditions do
-%   that for a `do`.
+%   A message with a new value or to a new party asks its sender's knowledge for one. An action's
+%   preconditions do that for a `do`. A lane cannot count on what another lane has said.
 
-guarded([], _, Then, Then).
-guarded([Step|Steps], Known, Trajectory, Then) :-
-    step_parts(Step, Sender, Receiver, Body),
-    (   Step \= do(_, _),
-        term_variables(Known-Sender-Receiver, Old),
-        term_variables(Old-Body, New),
-        New \== Old
-    ->  Body =.. [Performative, Content],
-        Trajectory = [private(may_say(Sender, Performative, Content)), Step|Rest]
-    ;   Trajectory = [Step|Rest]
+guarded([], _, _, Then, Then).
+guarded([Element|Elements], Given, Said, Trajectory, Then) :-
+    (   Element = any_order(Lanes)
+    ->  maplist(guarded_lane(Given, Said), Lanes, Guarded),
+        Trajectory = [any_order(Guarded)|Rest]
+    ;   phrase(guards(Element, Given-Said), Trajectory, [Element|Rest])
     ),
-    guarded(Steps, Known-Step, Rest, Then).
+    guarded(Elements, Given, [Element|Said], Rest, Then).
+
+guarded_lane(Given, Said, Lane, Guarded) :-
+    guarded(Lane, Given, Said, Guarded, []).
+
+guards(do(_, _), _) -->
+    !.
+guards(Step, Known) -->
+    { Step =.. [Performative, Sender, Receiver|Contents] },
+    (   { is_new(Receiver, Known) }
+    ->  [private(may_address(Sender, Performative, Receiver))]
+    ;   []
+    ),
+    (   { Contents = [Content], is_new(Content, Known-Sender-Receiver) }
+    ->  [private(may_say(Sender, Performative, Content))]
+    ;   []
+    ).
+
+is_new(Term, Known) :-
+    term_variables(Known, Old),
+    term_variables(Old-Term, All),
+    All \== Old.
+
+%   An any_order has a line for each of its elements.
+
+element_text(Names, Element, Text) :-
+    (   Element = any_order(Lanes)
+    ->  maplist(lane_text(Names), Lanes, Texts),
+        atomic_list_concat(Texts, ',\n                    ', Lines),
+        format(string(Text), "any_order([ ~w~n                  ])", [Lines])
+    ;   named_text(Names, Element, Text)
+    ).
+
+lane_text(Names, Lane, Text) :-
+    maplist(named_text(Names), Lane, Texts),
+    member(Separator, [', ', ',\n                     ']),
+    atomic_list_concat(Texts, Separator, Inner),
+    ( Separator == ', ' -> atom_length(Inner, Width), Width =< 66 ; true ),
+    !,
+    format(string(Text), "[~w]", [Inner]).
 
 named_text(Names, Term, Text) :-
     term_text(Term, Names, Text).
@@ -130,7 +174,8 @@ clause_text(Head, Steps, Text) :-
     atomic_list_concat(Steps, Separator, Back),
     format(string(Text), Format, [Front, Back]),
     (   Separator == ', '
-    ->  split_string(Text, "\n", "", Lines),
+    ->  \+ sub_atom(Back, _, _, _, '\n'),
+        split_string(Text, "\n", "", Lines),
         forall(member(Line, Lines), ( string_length(Line, Width), Width =< 88 ))
     ;   true
     ),
