@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from inffra.agent.agent import Agent
@@ -32,6 +32,8 @@ class Encounter:
 
     steps: list[Step]
     rewards: dict[str, float]
+    witnesses: list[set[str]] = field(default_factory=list, repr=False, compare=False)
+    """For each step, the names of its sender and of those that it was for."""
 
     def __str__(self) -> str:
         return "\n".join(self.steps)
@@ -59,7 +61,7 @@ def converse(
     except BaseException:
         table.clear()
         raise
-    return Encounter(table.steps, table.rewards())
+    return Encounter(table.steps, table.rewards(), table.witnesses)
 
 
 class _Table:
@@ -90,6 +92,7 @@ class _Table:
         self._peers: dict[str, dict[str, None]] = {}
         """For each party, the peers of its encounters."""
         self.steps: list[Step] = []
+        self.witnesses: list[set[str]] = []
 
     def run(self, opening: Sequence[str]) -> None:
         turns: deque[tuple[Peer, Sequence[str]]] = deque([(self._opener, opening)])
@@ -122,7 +125,9 @@ class _Table:
             self.steps.append(step)
             if self._on_step:
                 self._on_step(step)
-            for hearer in self._hearers(speaker, step):
+            hearers = self._hearers(speaker, step)
+            self.witnesses.append({party.name for party in (speaker, *hearers)})
+            for hearer in hearers:
                 link = _link(speaker, hearer)
                 if hearer.name in replies or link in self._stopped:
                     if step.performative == "do" and isinstance(hearer, Agent):

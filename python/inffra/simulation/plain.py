@@ -168,7 +168,7 @@ def _meet(agents: Mapping[str, Agent], cast: _Cast, goal: str | None) -> Encount
         others=[agents[name] for name in cast.others],
     )
     involved: set[str] = set()
-    for step, witnesses in _witnessed(encounter.steps, cast):
+    for step, witnesses in zip(encounter.steps, encounter.witnesses, strict=True):
         involved |= witnesses
         if step.performative == "do":
             for name in agents.keys() - witnesses:
@@ -179,18 +179,6 @@ def _meet(agents: Mapping[str, Agent], cast: _Cast, goal: str | None) -> Encount
     for name in filter(involved.__contains__, cast.responders):
         agents[cast.opener].disclose(mean_reward, peer=name)
     return encounter
-
-
-def _witnessed(steps: Sequence[Step], cast: _Cast) -> Iterator[tuple[Step, set[str]]]:
-    """Each step, with all that have taken part so far in the same responder's encounter."""
-    circles = {name: {cast.opener, name} for name in cast.responders}
-    for step in steps:
-        names = step.sender, step.receiver, *step.audience, cast.responders[0]
-        circle = next(circles[name] for name in names if name in circles)
-        if step.receiver not in (None, cast.opener, *circles):
-            circles[str(step.receiver)] = circle
-            circle.add(str(step.receiver))
-        yield step, set(circle)
 
 
 def _mean_reward(encounter: Encounter) -> float:
