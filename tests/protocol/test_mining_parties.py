@@ -26,6 +26,24 @@ def five_reports(rng):
     return [f"start({a},{b})", f"invite({a},{c})", *mixed(rng, *reports), f"done({a},{b})"]
 
 
+def one_call_to_two_roles(rng):
+    return [step.replace("invite", "start") for step in five_reports(rng)]
+
+
+def brokering(rng):
+    user, broker, worker = cast(rng, 3)
+    task, end = rng.randrange(1000), rng.choice(["done", "failure"])
+    passed = [f"request({broker},{worker},{task})", f"do({worker},work({task}))"]
+    reports = [f"{end}({worker},{broker})", f"{end}({broker},{user})"]
+    reply = rng.choice([[f"refuse({broker},{user})"], [*passed, *reports]])
+    return [f"proxy({user},{broker},{task})", *reply]
+
+
+def uneven_speeds(rng):
+    arrivals = sorted((rng.expovariate(rate), f"m{rate}(b,a)") for rate in (1, 2, 3, 5, 8))
+    return ["start(a,b)", *(step for _, step in arrivals), "done(a,b)"]
+
+
 def carrier(rng):
     x = rng.randrange(1000)
     return [f"order(b,s,{x})", f"ship(s,c,parcel({x},b))", f"deliver(c,b,{x})", f"pay(b,s,{x})"]
@@ -120,6 +138,9 @@ def refused(tmp_path):
     ("protocol", "most"),
     [
         (five_reports, 1),
+        (one_call_to_two_roles, 2),
+        (brokering, 3),
+        (uneven_speeds, 1),
         (carrier, 1),
         (trip, 1),
         (rounds, 4),
