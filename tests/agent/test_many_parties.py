@@ -240,3 +240,12 @@ def test_an_explanation_names_the_guard_that_another_encounter_made_fail(prolog)
     ann = Agent("ann", prolog(NET))
     ann.open(["bob", "cy"]), ann.hear("propose(bob,ann,3)"), ann.hear("propose(cy,ann,4)")
     assert "won: not possible: the guard {\\+said(award(ann,_,_))} fails" in str(ann.explain())
+
+
+def test_a_third_party_may_first_appear_past_a_then(prolog):
+    path = prolog("""
+        frame(a, [ask(A,B), then(asked(A,B))]).
+        frame(b, asked(A,B), [tell(B,A)]).
+        frame(c, asked(A,B), [consult(B,C), advise(C,B), then(asked(A,B))]).
+    """)
+    assert conforms(path, ["ask(a,b)", "consult(b,c)", "advise(c,b)", "tell(b,a)"])

@@ -168,6 +168,7 @@ def test_a_loop_may_bring_in_a_new_party_each_round(mine):
     mined = mine(draw(referrals, 150))
     assert len(mined.frames) == 4
     assert mined.quality.held_out == (30, 30)
+    assert "poor result" not in mined.summary()
     assert all(tally.conforming == 0 for tally in mined.quality.spoiled.values())
 
 

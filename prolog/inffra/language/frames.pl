@@ -161,7 +161,8 @@ third_party(Module, Frame, Variables, Known0, Seen) :-
     frame_entry(Module, Entry, Frame, Variables),
     frame_postfix(Module, at(Frame, 0, Variables), Items),
     include(is_named(Entry), Parties, Named),
-    ( Known0 == [] -> All = Parties ; append(Known0, Named, All) ),
+    ( Known0 = [_, _], maplist(is_named(Entry), Known0) -> New = Parties ; New = Named ),
+    ( Known0 == [] -> All = Parties ; append(Known0, New, All) ),
     list_to_set(All, Known),
     (   Known = [_, _, _|_]
     ->  true

@@ -50,13 +50,14 @@ explored(States, Module, Seen, Frame, Fault) :-
         )
     ).
 
-%   States are alike if all stand at the same places, and know the same of their variables.
+%   States are alike if all stand at the same places, and know the same of their variables.  Roles
+%   at the same places count once, since a loop may bring in ever new parties.
 
 is_new(state(Position, Roles, _), Seen) :-
-    findall(Places,
-            ( ( Cursors = Position ; member(_-Cursors, Roles) ), places(Cursors, Places) ),
-            All),
-    add_nb_set(All, Seen, true).
+    places(Position, True),
+    findall(Places, ( member(_-Cursors, Roles), places(Cursors, Places) ), All),
+    list_to_set(All, Distinct),
+    add_nb_set(True-Distinct, Seen, true).
 
 places(Cursors, Places) :-
     findall(Frame-Done-Known,
