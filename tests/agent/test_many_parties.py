@@ -249,3 +249,32 @@ def test_a_third_party_may_first_appear_past_a_then(prolog):
         frame(c, asked(A,B), [consult(B,C), advise(C,B), then(asked(A,B))]).
     """)
     assert conforms(path, ["ask(a,b)", "consult(b,c)", "advise(c,b)", "tell(b,a)"])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "go(A,B), u(A,B), v(B,cy), w(A,B), x(B,cy)",
+        "order(B,S), ship(S,cy), address(B,cy), deliver(cy,B)",
+        "order(B,S), ship(S,cy,B), address(B,cy), deliver(cy,B)",
+        "order(B,S), ask(S,cy), ok(cy,S), book(S,cy), note(B,S), done(S,B)",
+    ],
+)
+def test_steps_that_no_cause_orders_are_enacted_and_learned_from(prolog, steps):
+    path = prolog(f"frame(f, [{steps}]). utility(_, _, 1).")
+    ann, bob, cy, eve = (Agent(name, path) for name in ("ann", "bob", "cy", "eve"))
+    log = converse(ann, bob, others=[cy]).steps
+    assert len(log) == steps.count("(") and "stop" not in [step.performative for step in log]
+    assert conforms(path, log) and eve.learn_from({1: log}) == 0
+    assert eve.query("frame_case(f, _, _, Count)") == [{"Count": "1"}]
+
+
+def test_a_step_may_overtake_a_roles_first_one_from_another_sender(prolog):
+    cy = Agent("cy", prolog("frame(f, [order(B,S), ship(S,cy), address(B,cy), deliver(cy,B)])."))
+    assert [cy.hear("address(ann,cy)"), cy.hear("ship(bob,cy)")] == [[], ["deliver(cy,ann)"]]
+    assert cy.finished(peer="ann") and cy.finished(peer="bob")
+
+
+def test_a_guard_may_not_need_a_value_that_its_role_has_not_seen(prolog):
+    path = prolog("frame(f, [bid(A,B,P), tell(B,C), {Q is P + 1}, ok(C,B,Q)]).")
+    assert any("C cannot know P" in each.message for each in inffra.check(path))

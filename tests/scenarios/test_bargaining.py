@@ -83,7 +83,7 @@ def test_a_run_against_negmas_follows_from_its_seed():
 
 
 def test_the_agent_learns_to_beat_the_concession_strategies():
-    result = run(["boulware", "linear", "inffra"], encounters=200, evaluations=12)
+    result = run(["boulware", "linear", "inffra"], encounters=200, evaluations=40)
     *others, learner = (result.metric(arm, "score").mean for arm in result.arms)
     assert learner > max(others) + 0.2
     growth, bars = result.figures()["scores"].axes

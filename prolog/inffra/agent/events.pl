@@ -6,6 +6,8 @@
 :- use_module(library(lists)).
 :- use_module(library(nb_set)).
 :- use_module('../language/frames').
+:- use_module('../language/steps').
+:- use_module('../reasoning/roles').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/sums').
 :- use_module(attributes).
@@ -88,17 +90,35 @@ had_choice(View, Position, Step) :-
 
 %!  overtakes(+View, +Given, +Step) is semidet.
 %
-%   Step would fit after further steps of other parties, with none of the agent's between them.
+%   Step would fit after further steps, among them none of the agent's that its sender would see.
 
 overtakes(View, Given, Step) :-
-    view_position(View, Given, Position),
+    view_position(View, Given, WithPeer),
+    view_module(View, Module),
+    (   Given = opening(_),             % The step that opens it may be another party's.
+        has_trait(Module, roles)
+    ->  view_self(View, Self),
+        role_opening(Module, Self, Start),
+        goal_cursors(View, Start, peer, [], Position)
+    ;   Position = WithPeer
+    ),
     empty_nb_set(Seen),
     \+ \+ later_step(View, Position, Seen, Step).
 
 later_step(View, Position0, Seen, Step) :-
-    next_step(View, Position0, peer, Cursor, Missing),
-    Cursor = at(Frame, Done, _),
-    add_nb_set(Frame-Done, Seen, true),
+    next_step(View, Position0, Mover, Cursor, Missing),
+    (   Mover == peer
+    ->  true
+    ;   view_module(View, Module),
+        has_trait(Module, roles),
+        step_receiver(Missing, Receiver),
+        step_sender(Step, Sender),
+        Receiver \== Sender
+    ),
+    Cursor = at(Frame, Done, Variables),
+    view_self(View, Self),
+    findall(Role, ( arg(Role, Variables, Value), Value == Self ), Roles),
+    add_nb_set(Frame-Done-Roles, Seen, true),
     view_follow(View, patterns, [Cursor], Missing, Position),
     (   next_step(View, Position, peer, _, Step)
     ;   later_step(View, Position, Seen, Step)

@@ -74,7 +74,15 @@ encounter_verdict(Module, Opening, Steps, Verdict) :-
     Verdict = Found.
 
 same_parties(Module, Steps) :-
-    ( has_trait(Module, roles) -> true ; maplist(between_parties(_-_), Steps) ).
+    (   has_trait(Module, roles)
+    ->  forall(append(Before, [stop(From, To)|_], Steps), may_stop(From, To, Before))
+    ;   maplist(between_parties(_-_), Steps)
+    ).
+
+may_stop(Sender, Receiver, Before) :-
+    \+ memberchk(stop(Receiver, Sender), Before),
+    forall(member(Party, [Sender, Receiver]),
+           once(( member(Step, Before), step_parties(Step, Parties), memberchk(Party, Parties) ))).
 
 reads([], Module, Readings) :-
     member(Position-Held, Readings),
@@ -94,20 +102,32 @@ reads([Step|Steps], Module, Readings0) :-
     ->  has_trait(Module, roles),
         memberchk(_-[], Readings0),
         \+ ( member(Later, Steps), step_sender(Later, Sender), Later \= stop(_, _) )
-    ;   findall(Reading,
-                ( member(Position-Held0, Readings0),
-                  append(Held0, [Step], Held),
-                  reading(Module, Position, Held, Reading)
-                ),
-                Found),
+    ;   findall(Reading, ( member(Old, Readings0), with_step(Module, Step, Old, Reading) ), Found),
         distinct_variants(Found, Readings),
         Readings \== [],
         reads(Steps, Module, Readings)
     ).
 
-%   A step stays held if it does not fit yet, or if another party may move there too.
+%   Step is held too, or is placed now.  Placing a held step first is what another reading has done.
+
+with_step(Module, Step, Position-Held0, Position-Held) :-
+    append(Held0, [Step], Held),
+    stays_held(Module, Position, Held).
+with_step(Module, Step, Position0-Held, Reading) :-
+    placed_before(Module, Position0, Step, Held, Position),
+    reading(Module, Position, Held, Reading).
 
 reading(Module, Position, Held, Position-Held) :-
+    stays_held(Module, Position, Held).
+reading(Module, Position0, Held0, Reading) :-
+    append(Passed, [Step|Later], Held0),
+    placed_before(Module, Position0, Step, Passed, Position),
+    append(Passed, Later, Held),
+    reading(Module, Position, Held, Reading).
+
+%   A step stays held if it does not fit yet, or if another party may move there too.
+
+stays_held(Module, Position, Held) :-
     length(Held, Count),
     Count =< 8,
     (   Held = [First|_],
@@ -121,12 +141,10 @@ reading(Module, Position, Held, Position-Held) :-
               )
     ;   true
     ).
-reading(Module, Position0, Held0, Reading) :-
-    append(Passed, [Step|Later], Held0),
+
+placed_before(Module, Position0, Step, Passed, Position) :-
     forall(member(Earlier, Passed), may_pass(Module, Position0, Step, Earlier)),
-    placed(Module, Position0, Step, Position),
-    append(Passed, Later, Held),
-    reading(Module, Position, Held, Reading).
+    placed(Module, Position0, Step, Position).
 
 %   The frame may have Step before Earlier, although that was sent first.
 
@@ -165,7 +183,7 @@ numbered_encounters(Steps, Encounters) :-
         Encounters = [Numbered]
     ).
 
-%   A step belongs with the first party that it names and that has a place, or else with the last step.
+%   A step belongs with the first party in it that has a place, or else with the last step.
 
 assigned(First, Step, Peer-(N-Step), N-Latest-Places0, Next-Peer-Places) :-
     Next is N + 1,

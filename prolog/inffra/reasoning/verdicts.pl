@@ -6,6 +6,7 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(occurs), [contains_var/2]).
 :- use_module('../language/frames').
 :- use_module(matching).
 :- use_module(roles).
@@ -33,8 +34,9 @@ verdict_([], N, Module, Parties, Position, Trail, Verdict) :-
     ).
 verdict_([Step|Steps], N, Module, Parties, Position, Trail, Verdict) :-
     Next is N + 1,
-    (   Step = stop(_, _),
-        has_parties(Module, Parties, Step)
+    (   Step = stop(Sender, _),
+        has_parties(Module, Parties, Step),
+        ( has_trait(Module, roles) -> contains_var(Sender, Position) ; true )
     ->  (   Steps == []
         ->  Verdict = conforms(Trail)
         ;   Verdict = violation(Next, stopped)

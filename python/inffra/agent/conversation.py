@@ -119,7 +119,8 @@ class _Table:
         }
 
     def _carry(self, speaker: Peer, said: Sequence[str]) -> list[tuple[Peer, Sequence[str]]]:
-        replies: dict[str, tuple[Peer, Sequence[str]]] = {}
+        replies: dict[str, tuple[Peer, list[str]]] = {}
+        deaf: set[str] = set()
         for text in [said] if isinstance(said, str) else said:
             step = text if isinstance(text, Step) else Step(text)
             self.steps.append(step)
@@ -129,14 +130,17 @@ class _Table:
             self.witnesses.append({party.name for party in (speaker, *hearers)})
             for hearer in hearers:
                 link = _link(speaker, hearer)
-                if hearer.name in replies or link in self._stopped:
+                if hearer.name in deaf or link in self._stopped:
                     if step.performative == "do" and isinstance(hearer, Agent):
                         hearer.observe(step, False)  # It has broken off, but what is done is done.
                     continue
                 self._meet(speaker, hearer, step)
                 reply = hearer.hear(step)
                 if reply and (step.performative != "stop" or len(self._parties) > 2):
-                    replies[hearer.name] = hearer, reply
+                    texts = [reply] if isinstance(reply, str) else reply
+                    replies.setdefault(hearer.name, (hearer, []))[1].extend(texts)
+                    if len(self._parties) <= 2 or Step.stop(hearer.name, speaker.name) in texts:
+                        deaf.add(hearer.name)
                 if step.performative == "stop":
                     self._stopped.add(link)
                     del self._links[link]

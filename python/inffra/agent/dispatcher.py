@@ -48,13 +48,18 @@ class Dispatcher:
             for each in self._awaiting(conversation, sender):
                 if events.takes_in(each, step):
                     return self._run(conversation, each, events.go_on(each))
-        if encounter := self.live(conversation, sender):
+        encounter = self.live(conversation, sender)
+        if encounter and (encounter.steps or step.performative == "stop"):
             steps = self._run(conversation, encounter, events.heard(encounter, step))
             if not encounter.superseded:
                 return steps
         if step.performative == "stop" or self._is_late(conversation, step):
             return []
-        encounter = events.new(sender, self._mind.learning)
+        if encounter is None or encounter.over:
+            encounter = events.new(sender, self._mind.learning)
+        if self._mind.reasoner.has_roles and events.takes_in(encounter, step):
+            self._adopt_held(conversation, encounter)
+            return self._run(conversation, encounter, events.go_on(encounter))
         return self._run(conversation, encounter, events.heard(encounter, step))
 
     def act(self, conversation: Hashable, peer: str | None, wait: bool) -> list[Step]:
@@ -82,8 +87,21 @@ class Dispatcher:
 
     def _awaiting(self, conversation: Hashable, sender: str) -> list[EncounterState]:
         """Those that `sender` has a role in come before those that it might join."""
-        sharing = self.encounters.sharing(conversation)
-        return sorted(sharing, key=lambda each: sender not in each.parties)
+        begun = (each for each in self.encounters.sharing(conversation) if each.steps)
+        return sorted(begun, key=lambda each: sender not in each.parties)
+
+    def _adopt_held(self, conversation: Hashable, encounter: EncounterState) -> None:
+        """Steps of other senders may have overtaken the one with which `encounter` has begun."""
+        for other in self.encounters.sharing(conversation) if encounter.steps else ():
+            if not other.steps:
+                other.held = [
+                    step
+                    for step in other.held
+                    if encounter.over or not self.events.takes_in(encounter, step)
+                ]
+                if not other.held:
+                    self._abandon(other)
+                    self.encounters.file(conversation, other)
 
     def _is_late(self, conversation: Hashable, step: Step) -> bool:
         """Whether `step` may have crossed one of the agent's last, and opens nothing new."""

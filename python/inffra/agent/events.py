@@ -121,6 +121,8 @@ class Events:
                     yield from self._break_off(encounter)
                 return
             yield step.addressed(encounter.parties) if step.receiver is None else step
+            if encounter.held:
+                self._take_held(encounter)
             if encounter.over or encounter.stage.peer_turn:
                 return
         if encounter.group:

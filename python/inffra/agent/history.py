@@ -1,6 +1,7 @@
 """Steps that were taken some other time: a prefix to explain, a log or a case to learn from."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 from inffra.agent.events import Events
 from inffra.agent.policy import Decision
@@ -33,11 +34,16 @@ def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
     misfits = 0
     for steps in conversations:
         if events.mind.reasoner.has_roles:
-            fits = [_learn_role(events, steps, name) for name in _parties(steps)]
+            fits = [_learn_roles(events, part) for part in _encounters(steps)]
         else:
             fits = [_learn_pair(events, part) for part in _encounters(steps)]
         misfits += not all(fits)
     return misfits
+
+
+def _learn_roles(events: Events, steps: Sequence[Step]) -> bool:
+    fits = [_learn_role(events, steps, name) for name in _parties(steps)]
+    return all(fits)
 
 
 def _learn_pair(events: Events, steps: Sequence[Step]) -> bool:
@@ -46,7 +52,7 @@ def _learn_pair(events: Events, steps: Sequence[Step]) -> bool:
         return not steps
     encounters = [events.new(peer, True, name) for name, peer in views]
     encounters[-1].stores = len(views) == 1
-    fits = [_replay(events, encounter, steps) for encounter in encounters]
+    fits = [_replay(events, encounter, steps, steps) for encounter in encounters]
     return all(fits)
 
 
@@ -59,7 +65,7 @@ def _learn_role(events: Events, steps: Sequence[Step], name: str) -> bool:
         return True
     encounter = events.new(peer, True, name)
     encounter.stores = name == steps[0].sender
-    return _replay(events, encounter, seen)
+    return _replay(events, encounter, seen, steps)
 
 
 def _encounters(steps: Sequence[Step]) -> Sequence[Sequence[Step]]:
@@ -107,11 +113,21 @@ def _views(name: str, steps: Sequence[Step]) -> list[Sequence[str]]:
     return [pair for pair in (parties, parties[::-1]) if len(pair) == 2 and pair[1] != name]
 
 
-def _replay(events: Events, encounter: EncounterState, steps: Sequence[Step]) -> bool:
-    for step in steps:
+def _replay(
+    events: Events, encounter: EncounterState, seen: Sequence[Step], whole: Sequence[Step]
+) -> bool:
+    """Take the steps in order. If the `whole` conforms, any that overtook another wait for it."""
+    conforms = cache(partial(events.mind.reasoner.conforms, whole))
+    held: list[Step] = []
+    for step in seen:
         if encounter.over:
-            return step.performative == "stop"
-        if step.performative == "stop" or not events.take(encounter, step, "past"):
+            return step.performative == "stop" or conforms()
+        if step.performative != "stop" and events.take(encounter, step, "past"):
+            while due := next((s for s in held if _takes(events, encounter, s)), None):
+                held.remove(due)
+        elif step.performative != "stop" and conforms():
+            held.append(step)
+        else:
             if step.sender != encounter.name:
                 events.policy.unanswered(encounter)
             events.end(encounter)
@@ -120,3 +136,7 @@ def _replay(events: Events, encounter: EncounterState, steps: Sequence[Step]) ->
         events.policy.unanswered(encounter)
         events.end(encounter)
     return True
+
+
+def _takes(events: Events, encounter: EncounterState, step: Step) -> bool:
+    return not encounter.over and bool(events.take(encounter, step, "past"))

@@ -135,13 +135,13 @@ class Valuation:
         keeps_word = settings.desirability == "whole" and bool(node.trail.afterstate)
         value = -settings.message_cost - (max(node.earned, 0.0) if keeps_word else 0.0)
         tempted = best and keeps_word and score(best) < value
-        if best and tempted and (is_bound(node, self._encounter.pledges) or self._is_free(best)):
+        if best and tempted and (self._is_free(best) or is_bound(node, self._encounter.pledges)):
             return None
         return Value(value, value)
 
     def _is_free(self, move: Node) -> bool:
-        """Nothing that can follow it has a cost, so only the noise of an estimate is against it."""
-        known = not has_hidden_rewards(self._mind)
+        """A move for now that can lead to no cost. Only the noise of an estimate is against it."""
+        known = move.parent is self.root and not has_hidden_rewards(self._mind)
         return known and all(each.utility >= 0 for each in (move, *move.descendants()))
 
     def _peers_turn(self, node: Node, silence: Value) -> Value:

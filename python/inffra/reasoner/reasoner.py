@@ -107,6 +107,9 @@ class Reasoner:
         """Whether `step` would fit after some other steps of the peers'."""
         return self._ask(self._goal("early", view, step), bool)
 
+    def conforms(self, steps: Sequence[Step]) -> bool:
+        return bool(self.query(f"inffra:conforms({self._module}:[{','.join(steps)}])"))
+
     def note_said(self, group: int, peer: str, step: Step) -> None:
         """Let said/1 see a step in the other encounters of `group`."""
         if self._reads_said:

@@ -118,8 +118,8 @@ fault(Module, state(Position, Roles, Latest), Frame, Fault) :-
         (   nonvar(Role),
             memberchk(Role-Own, Roles)
         ->  Local = at(Frame, Done, _),
-            forall(member(Local, Own), lacks(Module, Local, Step, _)),
-            once(( member(Local, Own), lacks(Module, Local, Step, What) ))
+            forall(member(Local, Own), lacks(Module, Local, Guards-Step, _)),
+            once(( member(Local, Own), lacks(Module, Local, Guards-Step, What) ))
         ;   What = start
         ),
         Fault = cannot_know(What, Role, Step, Steps)
@@ -138,12 +138,13 @@ fault(Module, state(Position, Roles, Latest), Frame, cannot_know(branch, Role, S
     \+ ( member(Other, True), frame_next(Module, Other, _, step(Step), _) ),
     name_values(Module, Cursor, Step, Steps).
 
-%   The true Step has a value that was fixed in a step that its sender did not see.
+%   The true Step, or a guard on it, has a value from a step that its sender did not see.
 
-lacks(Module, Cursor, Step, What) :-
-    frame_next(Module, Cursor, _, step(Known), _),
+lacks(Module, Cursor, Guards-Step, What) :-
+    frame_next(Module, Cursor, OwnGuards, step(Own), _),
+    Known = OwnGuards-Own,
     term_variables(Known, Unbound),
-    copy_term(Unbound-Known, Values-Step),
+    copy_term(Unbound-Known, Values-(Guards-Step)),
     member(Value, Values),
     nonvar(Value),
     (   step_receiver(Step, Receiver),
