@@ -31,12 +31,10 @@ def decision_after(
 
 def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
     """Learn from each conversation as far as it fits the frames. Return how many did not."""
+    learn = _learn_roles if events.mind.reasoner.has_roles else _learn_pair
     misfits = 0
     for steps in conversations:
-        if events.mind.reasoner.has_roles:
-            fits = [_learn_roles(events, part) for part in _encounters(steps)]
-        else:
-            fits = [_learn_pair(events, part) for part in _encounters(steps)]
+        fits = [learn(events, part) for part in _encounters(steps)]
         misfits += not all(fits)
     return misfits
 
@@ -119,24 +117,25 @@ def _replay(
     """Take the steps in order. If the `whole` conforms, any that overtook another wait for it."""
     conforms = cache(partial(events.mind.reasoner.conforms, whole))
     held: list[Step] = []
+
+    def is_taken(step: Step) -> bool:
+        return not encounter.over and bool(events.take(encounter, step, "past"))
+
     for step in seen:
+        stops = step.performative == "stop"
         if encounter.over:
-            return step.performative == "stop" or conforms()
-        if step.performative != "stop" and events.take(encounter, step, "past"):
-            while due := next((s for s in held if _takes(events, encounter, s)), None):
+            return stops or conforms()
+        if not stops and is_taken(step):
+            while due := next(filter(is_taken, held), None):
                 held.remove(due)
-        elif step.performative != "stop" and conforms():
+        elif not stops and conforms():
             held.append(step)
         else:
             if step.sender != encounter.name:
                 events.policy.unanswered(encounter)
             events.end(encounter)
-            return step.performative == "stop"
+            return stops
     if not encounter.over:
         events.policy.unanswered(encounter)
         events.end(encounter)
     return True
-
-
-def _takes(events: Events, encounter: EncounterState, step: Step) -> bool:
-    return not encounter.over and bool(events.take(encounter, step, "past"))
