@@ -278,3 +278,28 @@ def test_a_step_may_overtake_a_roles_first_one_from_another_sender(prolog):
 def test_a_guard_may_not_need_a_value_that_its_role_has_not_seen(prolog):
     path = prolog("frame(f, [bid(A,B,P), tell(B,C), {Q is P + 1}, ok(C,B,Q)]).")
     assert any("C cannot know P" in each.message for each in inffra.check(path))
+
+
+SHARED = """
+frame(sale, [offer(S,B), order(B,S), book(S,cy,B), quote(cy,S,B), gather, confirm(S,cy,B),
+             deliver(cy,B)]).
+utility(_, deliver(_,_), 3). utility(_, confirm(_,_,_), 1).
+"""
+
+
+def test_the_encounters_of_one_open_share_a_third_party(prolog):
+    path = prolog(SHARED)
+    ann, bob, cy, dee = (Agent(name, path) for name in ("ann", "bob", "cy", "dee"))
+    encounter = converse(ann, [bob, dee], others=[cy])
+    assert len(encounter.steps) == 12 and conforms(path, encounter.steps)
+    assert encounter.rewards == {"ann": 2, "bob": 3, "cy": 8, "dee": 3}
+    assert cy.finished() and ann.earned(peer="cy") == 1
+
+
+def test_a_shared_party_is_stopped_by_the_last_encounter_and_stops_them_all(prolog):
+    ann = Agent("ann", prolog(SHARED))
+    for conversation in 1, 2:
+        ann.open(["bob", "dee"], conversation=conversation)
+        ann.hear("order(bob,ann)", conversation), ann.hear("order(dee,ann)", conversation)
+    assert [ann.hear(f"stop({name},ann)", 1) for name in ("bob", "dee")] == [[], ["stop(ann,cy)"]]
+    assert ann.hear("stop(cy,ann)", 2) == ["stop(ann,bob)", "stop(ann,dee)"]

@@ -183,23 +183,26 @@ numbered_encounters(Steps, Encounters) :-
         Encounters = [Numbered]
     ).
 
-%   A step belongs with the first party in it that has a place, or else with the last step.
+%   A step belongs with the first peer that it names, or else where one of its parties last was, or
+%   else with the last step.
 
 assigned(First, Step, Peer-(N-Step), N-Latest-Places0, Next-Peer-Places) :-
     Next is N + 1,
     step_sender(First, Opener),
     step_parties(Step, Parties),
     exclude(==(Opener), Parties, Others),
-    (   ( member(Party, Others) ; Others == [], sub_term(Party, Step), atom(Party) ),
-        get_assoc(Party, Places0, Peer)
-    ->  true
-    ;   Parties = [Opener, Peer],
+    (   Parties = [Opener, Peer],
         functor(First, Performative, _),
-        functor(Step, Performative, _)
+        functor(Step, Performative, _),
+        \+ get_assoc(Peer, Places0, _)
+    ->  true
+    ;   (   sub_term(Peer, Step), atom(Peer), get_assoc(Peer, Places0, Peer)
+        ;   member(Party, Others), get_assoc(Party, Places0, Peer)
+        )
     ->  true
     ;   Peer = Latest
     ),
     foldl(add_place(Peer), Others, Places0, Places).
 
 add_place(Peer, Party, Places0, Places) :-
-    ( get_assoc(Party, Places0, _) -> Places = Places0 ; put_assoc(Party, Places0, Peer, Places) ).
+    ( get_assoc(Party, Places0, Party) -> Places = Places0 ; put_assoc(Party, Places0, Peer, Places) ).

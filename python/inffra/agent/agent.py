@@ -16,6 +16,7 @@ from inffra.agent.explanation import Explanation
 from inffra.agent.memory import restore, save
 from inffra.agent.mind import Mind
 from inffra.agent.settings import Settings
+from inffra.agent.state import EncounterState
 from inffra.agent.utility import Utility, one_reward
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
@@ -141,7 +142,7 @@ class Agent:
         """Whether such an encounter waits at a `gather`, for others and not for its peer."""
         with self._lock:
             encounter = self._dispatcher.live(conversation, peer)
-            return bool(encounter and encounter.must_wait and not encounter.stage.peer_turn)
+            return bool(encounter and encounter.is_gathering)
 
     def earned(self, conversation: Hashable = None, peer: str | None = None) -> float:
         """The raw reward of the latest such encounter, so far."""
@@ -259,6 +260,18 @@ class Agent:
     @property
     def _mind(self) -> Mind:
         return self._events.mind
+
+    def _watch(self) -> dict[EncounterState, None]:
+        """The encounters that move from now on, until `_unwatch`."""
+        encounters: dict[EncounterState, None] = {}
+        with self._lock:
+            self._dispatcher.encounters.watchers[id(encounters)] = encounters
+        return encounters
+
+    def _unwatch(self, encounters: dict[EncounterState, None]) -> None:
+        with self._lock:
+            if self._open:
+                self._open.encounters.watchers.pop(id(encounters), None)
 
     def _step(self, text: str) -> Step:
         return Step(text, self.settings.max_message_size, self.settings.max_depth)

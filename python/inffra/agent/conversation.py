@@ -61,6 +61,8 @@ def converse(
     except BaseException:
         table.clear()
         raise
+    finally:
+        table.stop_watching()
     return Encounter(table.steps, table.rewards(), table.witnesses)
 
 
@@ -89,8 +91,7 @@ class _Table:
         self._links: dict[frozenset[str], tuple[Peer, Peer]] = {}
         """Each two that may have more to say, with the latest speaker first."""
         self._stopped: set[frozenset[str]] = set()
-        self._peers: dict[str, dict[str, None]] = {}
-        """For each party, the peers of its encounters."""
+        self._watched = {agent: agent._watch() for agent in self._agents}
         self.steps: list[Step] = []
         self.witnesses: list[set[str]] = []
 
@@ -110,12 +111,16 @@ class _Table:
             _silence(one, other)
             _silence(other, one)
 
+    def stop_watching(self) -> None:
+        for agent, encounters in self._watched.items():
+            agent._unwatch(encounters)
+
     def rewards(self) -> dict[str, float]:
+        """Other threads may have had encounters meanwhile, under ids or with other peers."""
+        keys = {(None, name) for name in self._parties}
         return {
-            agent.name: sum(
-                (agent.earned(peer=peer) for peer in self._peers.get(agent.name, ())), 0.0
-            )
-            for agent in self._agents
+            agent.name: sum((each.reward for each in encounters if each.key[:2] in keys), 0.0)
+            for agent, encounters in self._watched.items()
         }
 
     def _carry(self, speaker: Peer, said: Sequence[str]) -> list[tuple[Peer, Sequence[str]]]:
@@ -165,11 +170,6 @@ class _Table:
         if hearer is not self._opener and hearer.name not in self._circles:
             self._circles[hearer.name] = circle = self._circle(speaker, step)
             circle.append(hearer)
-        elif hearer.name in self._peers or hearer is self._opener:
-            return
-        self._peers[hearer.name] = {speaker.name: None}
-        if speaker is self._opener and self._circles[hearer.name][1] is hearer:
-            self._peers.setdefault(speaker.name, {})[hearer.name] = None
 
     def _lull(self) -> list[tuple[Peer, Sequence[str]]]:
         """What is said when no step is left to carry. Silence comes last."""

@@ -3,10 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Hashable
 
-from inffra.agent.state import EncounterState
+from inffra.agent.state import EncounterState, Key
 from inffra.errors import InffraError
-
-Filed = tuple[Hashable, EncounterState]
 
 
 class Encounters:
@@ -15,6 +13,8 @@ class Encounters:
     def __init__(self, limit: int) -> None:
         self._live = _Register(limit)
         self._recent = _Register(2 * limit)
+        self.watchers: dict[int, dict[EncounterState, None]] = {}
+        """Each collects the encounters that are filed while it is here."""
 
     def live(self, conversation: Hashable, peer: str | None) -> EncounterState | None:
         return self._live.get(conversation, peer)
@@ -23,23 +23,33 @@ class Encounters:
         """All that are under way with this id, the stalest first."""
         return self._live.all(conversation)
 
+    def involving(self, conversation: Hashable, party: str | None) -> list[EncounterState]:
+        """Those of them in which `party` has a role."""
+        return [each for each in self.sharing(conversation) if party in each.parties]
+
     def ended(self, conversation: Hashable, peer: str) -> EncounterState | None:
         encounter = self._recent.get(conversation, peer)
         return encounter if encounter and encounter.over else None
 
-    def recent(self, conversation: Hashable, peer: str | None) -> EncounterState:
-        if encounter := self._recent.get(conversation, peer) or self.live(conversation, peer):
+    def recent(self, conversation: Hashable, party: str | None) -> EncounterState:
+        """The latest with that peer, or else the latest in which it has had a role."""
+        if encounter := self._recent.get(conversation, party) or self.live(conversation, party):
             return encounter
+        for encounter in reversed(self._recent.all(conversation)):
+            if party in encounter.parties:
+                return encounter
         raise InffraError(
-            f"there is no recent encounter with conversation={conversation!r}, peer={peer!r}"
+            f"there is no recent encounter with conversation={conversation!r}, peer={party!r}"
         )
 
-    def file(self, conversation: Hashable, encounter: EncounterState) -> Filed | None:
+    def file(self, encounter: EncounterState) -> EncounterState | None:
         """Note that `encounter` has moved on, or ended. Return any that there is no room for."""
-        self._recent.add(conversation, encounter)
+        for watcher in self.watchers.values():
+            watcher[encounter] = None
+        self._recent.add(encounter)
         if not encounter.over:
-            return self._live.add(conversation, encounter)
-        self._live.remove(conversation, encounter.peer)
+            return self._live.add(encounter)
+        self._live.remove(encounter.key)
         encounter.shed()
         return None
 
@@ -51,50 +61,47 @@ class _Register:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._by_age: OrderedDict[tuple[Hashable, str], None] = OrderedDict()
-        self._by_conversation: dict[Hashable, dict[str, EncounterState]] = {}
-        self._by_peer: dict[str, OrderedDict[Hashable, None]] = {}
+        self._by_age: OrderedDict[Key, EncounterState] = OrderedDict()
+        self._by_conversation: dict[Hashable, dict[Key, EncounterState]] = {}
+        self._by_peer: dict[str, OrderedDict[Key, None]] = {}
         self._heavy: dict[str, None] = {}
 
     def get(self, conversation: Hashable, peer: str | None) -> EncounterState | None:
-        by_peer = self._by_conversation.get(conversation)
-        if not by_peer:
-            return None
-        return next(reversed(by_peer.values())) if peer is None else by_peer.get(peer)
+        if peer is not None:
+            return self._by_age.get((conversation, peer, 0))
+        return next(reversed(self._by_conversation.get(conversation, {}).values()), None)
 
     def all(self, conversation: Hashable) -> list[EncounterState]:
         return list(self._by_conversation.get(conversation, {}).values())
 
-    def add(self, conversation: Hashable, encounter: EncounterState) -> Filed | None:
-        peer = encounter.peer
-        self.remove(conversation, peer)
-        self._by_age[conversation, peer] = None
-        self._by_conversation.setdefault(conversation, {})[peer] = encounter
-        self._by_peer.setdefault(peer, OrderedDict())[conversation] = None
+    def add(self, encounter: EncounterState) -> EncounterState | None:
+        key = conversation, peer, _ = encounter.key
+        if key in self._by_age:
+            self._by_age.move_to_end(key)
+            self._by_peer[peer].move_to_end(key)
+            del self._by_conversation[conversation][key]
+        else:
+            self._by_peer.setdefault(peer, OrderedDict())[key] = None
+        self._by_age[key] = self._by_conversation.setdefault(conversation, {})[key] = encounter
         if self._is_heavy(peer):
             self._heavy[peer] = None
         if len(self._by_age) <= self._limit:
             return None
-        if self._heavy:
-            peer = max(self._heavy, key=lambda each: len(self._by_peer[each]))
-            conversation = next(iter(self._by_peer[peer]))
-        else:
-            conversation, peer = next(iter(self._by_age))
-        dropped = conversation, self._by_conversation[conversation][peer]
-        self.remove(conversation, peer)
-        return dropped
+        heaviest = max((self._by_peer[each] for each in self._heavy), key=len, default=None)
+        return self.remove(next(iter(heaviest or self._by_age)))
 
-    def remove(self, conversation: Hashable, peer: str) -> None:
-        if (conversation, peer) not in self._by_age:
-            return
-        del self._by_age[conversation, peer]
-        del self._by_conversation[conversation][peer], self._by_peer[peer][conversation]
+    def remove(self, key: Key) -> EncounterState | None:
+        if key not in self._by_age:
+            return None
+        conversation, peer, _ = key
+        del self._by_conversation[conversation][key], self._by_peer[peer][key]
         if not self._is_heavy(peer):
             self._heavy.pop(peer, None)
         if not self._by_peer[peer]:
             del self._by_peer[peer]
         if not self._by_conversation[conversation]:
             del self._by_conversation[conversation]
+        return self._by_age.pop(key)
 
     def _is_heavy(self, peer: str) -> bool:
         return len(self._by_peer[peer]) > max(self._limit // 10, 1)

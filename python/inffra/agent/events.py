@@ -53,11 +53,8 @@ class Events:
                 self.mind.pass_over(peer)
         return best
 
-    def heard(self, encounter: EncounterState, step: Step) -> Iterator[Step]:
-        """Take in a party's step, and move if only the agent may."""
-        if step.performative != "stop" and self.takes_in(encounter, step):
-            yield from self.go_on(encounter)
-            return
+    def refused(self, encounter: EncounterState, step: Step) -> Iterator[Step]:
+        """End the encounter at a party's `stop`, or at a step that it cannot take in."""
         self.policy.unanswered(encounter)
         if step.performative == "stop":
             encounter.steps.append(step)
@@ -85,7 +82,8 @@ class Events:
 
     def go_on(self, encounter: EncounterState) -> Iterator[Step]:
         """After a step was taken in: take any held ones that now fit, and move if it must."""
-        self._take_held(encounter)
+        if encounter.held:
+            self._take_held(encounter)
         if not (encounter.over or encounter.stage.peer_turn or not encounter.steps):
             yield from self.moves(encounter)
 

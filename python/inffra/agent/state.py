@@ -1,5 +1,6 @@
 """One encounter as one agent sees it. It is plain data, and points into no cache."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from inffra.agent.trail import Trail
@@ -8,6 +9,8 @@ from inffra.learning.examples import Attributes
 from inffra.reasoner import Step, Term
 from inffra.reasoner.moves import Stage
 from inffra.reasoner.reasoner import View
+
+Key = tuple[Hashable, str, int]
 
 _START = Stage("opening(_)", (), False, "", False, False)
 
@@ -53,11 +56,14 @@ class Group:
     waiting: dict[str, None] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class EncounterState:
     name: str
     peer: str
     learning: bool
+    conversation: Hashable = None
+    number: int = 0
+    """A peer may draw the agent into several encounters of one conversation. They count from 0."""
     goal: Term | None = None
     stage: Stage = _START
     steps: list[Step] = field(default_factory=list)
@@ -113,6 +119,10 @@ class EncounterState:
     """The states of recent choices, and the round of each."""
 
     @property
+    def key(self) -> Key:
+        return self.conversation, self.peer, self.number
+
+    @property
     def reward(self) -> float:
         return self.utility + self.correction
 
@@ -128,6 +138,11 @@ class EncounterState:
     @property
     def must_wait(self) -> bool:
         return bool(self.group) and self.stage.gathers and not self.gathered
+
+    @property
+    def is_gathering(self) -> bool:
+        """It waits for other encounters, and not for its peer."""
+        return self.must_wait and not self.stage.peer_turn
 
     @property
     def patience(self) -> float:
