@@ -97,34 +97,38 @@ roles(View, Term, Swapped) :-
 step_attributes(View, Label, Attributes) :-
     (   nonvar(Label),
         ( view_wants(View, attributes) ; view_wants(View, contents) )
-    ->  first_attributes(Name, Value,
-                         (   part(Label, '', Name, Value)
-                         ;   view_wants(View, attributes),
-                             \+ \+ ( view_module(View, Module), Module:'$facts'(_, _, _) ),
-                             limit(8, ( part(Label, '', Path, Part), ground(Part) )),
-                             fact_about(View, Part, Path, Name, Value)
-                         ),
-                         Attributes)
+    ->  first_attributes(Name, Value, label_part(View, Label, Name, Value), Attributes)
     ;   Attributes = []
     ).
 
-%!  party_attributes(+View, +Step, -Attributes:list) is det.
+label_part(_, Label, Name, Value) :-
+    part(Label, '', Name, Value).
+label_part(View, Label, Name, Value) :-
+    view_wants(View, attributes),
+    view_module(View, Module),
+    \+ \+ Module:'$facts'(_, _, _),
+    limit(8, ground_part(Label, Path, Part)),
+    fact_about(View, Part, Path, Name, Value).
+
+ground_part(Label, Path, Part) :-
+    part(Label, '', Path, Part),
+    ground(Part).
+
+%!  party_attributes(+View, +Step, -Attributes:list) is semidet.
 %
-%   Attributes say who the other party of Step is, unless it is the peer, and the facts about it.
+%   Attributes say who the other party of Step is, and the facts about it.  Fails for the peer.
 
 party_attributes(View, Step, Attributes) :-
-    View = view(Module, Self, Peer, _, _, _),
-    (   has_trait(Module, roles),
-        view_wants(View, attributes),
-        step_parties(Step, Parties),
-        member(Party, Parties),
-        atom(Party),
-        \+ memberchk(Party, [Self, Peer])
-    ->  first_attributes(Name, Value,
-                         ( Name-Value = party-Party ; fact_about(View, Party, party, Name, Value) ),
-                         Attributes)
-    ;   Attributes = []
-    ).
+    View = view(_, Self, Peer, _, _, _),
+    view_wants(View, attributes),
+    step_parties(Step, Parties),
+    member(Party, Parties),
+    atom(Party),
+    \+ memberchk(Party, [Self, Peer]),
+    !,
+    first_attributes(Name, Value,
+                     ( Name-Value = party-Party ; fact_about(View, Party, party, Name, Value) ),
+                     Attributes).
 
 %!  context_attributes(+View, -Attributes:list) is det.
 %
@@ -149,15 +153,15 @@ context_attributes(View, Attributes) :-
 
 step_hints(View, Step, Turn, Effects, Hints) :-
     (   view_wants(View, attributes),
-        \+ Turn = turn([], [], [], _, _),
-        view_module(View, Module)
-    ->  first_attributes(Name, Value,
-                         (   supposing(Module, Effects, hint(View, Step, Turn, Root, Hint)),
-                             part(Hint, Root, Name, Value)
-                         ),
-                         Hints)
+        \+ Turn = turn([], [], [], _, _)
+    ->  first_attributes(Name, Value, hint_part(View, Step, Turn, Effects, Name, Value), Hints)
     ;   Hints = []
     ).
+
+hint_part(View, Step, Turn, Effects, Name, Value) :-
+    view_module(View, Module),
+    supposing(Module, Effects, hint(View, Step, Turn, Root, Hint)),
+    part(Hint, Root, Name, Value).
 
 hint(View, Step, Turn, Name, Value) :-
     view_wants(View, prefix),
@@ -253,7 +257,11 @@ part(Term, Path, Name, Part) :-
 %   However large a message or the knowledge is, only so many attributes are taken from it.
 
 first_attributes(Name, Part, Goal, Attributes) :-
-    findall(Attribute, ( limit(24, Goal), attribute(Name, Part, Attribute) ), Attributes).
+    findall(Attribute, first_attribute(Name, Part, Goal, Attribute), Attributes).
+
+first_attribute(Name, Part, Goal, Attribute) :-
+    limit(24, Goal),
+    attribute(Name, Part, Attribute).
 
 attribute(Path, Part, [Name, Value]) :-
     (   number(Part),

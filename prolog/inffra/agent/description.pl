@@ -28,9 +28,13 @@ describe(View, Step, Label, Utility, Hints,
     atom_string(Name, Performative),
     ( step_mover(View, Step, self) -> Own = 1 ; Own = 0 ),
     ( ground(Step) -> Ground = 1 ; Ground = 0 ),
-    party_attributes(View, Step, Parties),
     step_attributes(View, Label, Values),
-    append(Parties, Values, Attributes).
+    view_module(View, Module),
+    (   has_trait(Module, roles),
+        party_attributes(View, Step, Parties)
+    ->  append(Parties, Values, Attributes)
+    ;   Attributes = Values
+    ).
 
 %!  has_known_utility(+Description:list) is semidet.
 

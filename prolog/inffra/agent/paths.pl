@@ -70,8 +70,7 @@ paths(View, Cursor, From, Round, Paths) :-
     (   Round = sequel(Most)
     ->  findall(Way, limit(Most, Search), Found)
     ;   Steps = [Next|_],
-        within_limit(View, Way,
-                     ( Search, ( step_mover(View, Next, self) -> ground(Next) ; true ) ), Found)
+        within_limit(View, Way, sendable(View, Search, Next), Found)
     ),
     map_list_to_pairs(way_key, Found, Keyed),
     sort(1, @<, Keyed, Sorted),
@@ -91,6 +90,10 @@ paths(View, Cursor, From, Round, Paths) :-
               sequels(Ending, Round, Count, View, Status, Last, Sequels)
             ),
             Paths).
+
+sendable(View, Search, Next) :-
+    call(Search),
+    ( step_mover(View, Next, self) -> ground(Next) ; true ).
 
 %   A variable belongs to whoever sends the first step that contains it.
 

@@ -28,6 +28,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../io/messages').
 :- use_module('../language/frames').
+:- use_module('../language/inline').
 :- use_module('../language/said').
 :- use_module('../language/steps').
 :- use_module('../language/tables').
@@ -65,6 +66,10 @@ The extras of a view say what the agent needs to know of each step:
 view_wants(view(_, _, _, _, Extras, _), Extra) :-
     memberchk(Extra, Extras).
 
+:- inline([ view_module/2, view_self/2, view_peer/2, view_prefix/2, view_wants/2, turn_own/2,
+            turn_peers/2, turn_situations/2, turn_ended/2, turn_complete/2
+          ]).
+
 %!  view_extended(+View0, +Step, -View) is det.
 %
 %   View is View0 after Step.
@@ -83,7 +88,9 @@ view_extended(View0, Step, View) :-
 %   Until backtracking, said/1 sees what View has seen.
 
 enter_view(view(Module, _, Peer, _, Extras, Prefix)) :-
-    (   memberchk(group(Group, _), Extras)
+    (   \+ memberchk(prefix, Extras)
+    ->  true
+    ;   memberchk(group(Group, _), Extras)
     ->  having_said(Prefix, Module, Group, Peer)
     ;   having_said(Prefix)
     ).

@@ -61,9 +61,7 @@ read_data(Text, Module, Length, MaxDepth, Term, Names) :-
     Options = [module(Module), variable_names(Names), quasi_quotations(Quoted)],
     setup_call_cleanup(
         open_string(Clause, Stream),
-        catch(( read_term(Stream, Read, Options), read_string(Stream, _, Rest) ),
-              error(Cause, _),
-              ( is_blank(Text) -> raise(unreadable(Text, empty)) ; raise(unreadable(Text, Cause)) )),
+        catch(read_first(Stream, Options, Read, Rest), error(Cause, _), unreadable(Text, Cause)),
         close(Stream)),
     (   Rest == ""
     ->  raise(unreadable(Text, empty))
@@ -76,6 +74,13 @@ read_data(Text, Module, Length, MaxDepth, Term, Names) :-
     ->  raise(too_deep(MaxDepth))
     ;   Term = Read
     ).
+
+read_first(Stream, Options, Term, Rest) :-
+    read_term(Stream, Term, Options),
+    read_string(Stream, _, Rest).
+
+unreadable(Text, Cause) :-
+    ( is_blank(Text) -> raise(unreadable(Text, empty)) ; raise(unreadable(Text, Cause)) ).
 
 is_blank(Text) :-
     split_string(Text, "", " \t\r\n.", [""]).

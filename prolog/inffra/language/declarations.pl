@@ -3,6 +3,7 @@
             frame_source/4,             % +Module, ?Clause, -Names, -Place
             flat_trajectory/2,          % +Trajectory, -Elements
             must_be_frame/2,            % +Clause, +Names
+            too_many_orders/2,          % +Lanes, -Fault
             language/2,                 % ?Name, ?Arity
             own_predicate/2,            % +Module, -Head
             letter_names/2              % +Variables, -Names
@@ -119,13 +120,20 @@ lane_fault(Trajectory, Fault) :-
     (   member(Lane, Lanes),
         \+ ( last(Lane, Last), is_step(Last), \+ memberchk(gather, Lane) )
     ->  Fault = lane(Lane)
-    ;   foldl(times_states, Lanes, 1, States),
-        States > 4096,
-        Fault = too_many_orders(States, 4096)
+    ;   maplist(include(is_step), Lanes, Steps),
+        too_many_orders(Steps, Fault)
     ).
 
-times_states(Lane, States0, States) :-
-    include(is_step, Lane, Steps),
+%!  too_many_orders(+Lanes:list(list), -Fault) is semidet.
+%
+%   An any_order whose Lanes hold these steps would have too many states to compile and check.
+
+too_many_orders(Lanes, too_many_orders(States, Most)) :-
+    Most = 4096,
+    foldl(times_states, Lanes, 1, States),
+    States > Most.
+
+times_states(Steps, States0, States) :-
     length(Steps, Count),
     States is States0 * (Count + 1).
 

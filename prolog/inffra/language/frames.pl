@@ -26,6 +26,7 @@
 :- use_module(cursors, [compile_cursors/5]).
 :- reexport(declarations).
 :- use_module('../io/messages').
+:- use_module(inline).
 :- use_module(rules).
 :- use_module(said).
 :- use_module(steps).
@@ -242,9 +243,9 @@ frame_parties(Module, Frame, Variables, Parties) :-
 %   Carried are the variables that no step mentions, which Guards hand on to what follows.
 
 frame_next(Module, at(Frame, Done, Variables), Guards, Next, Carried) :-
-    Module:'$next'(Frame, Done, Variables, Guards, Found, Carried),
-    !,
-    Next = Found.
+    ( Module:'$next'(Frame, Done, Variables, Guards, Found, Carried) -> Next = Found ).
+
+:- inline([frame_advance/3, has_trait/2, frame_substitution/4, frame_next/5]).
 
 %!  frame_postfix(+Module, +Cursor, -Items:list) is det.
 

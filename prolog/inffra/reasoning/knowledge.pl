@@ -16,6 +16,7 @@
 :- use_module(library(lists)).
 :- use_module(library(terms), [same_functor/2]).
 :- use_module('../language/frames').
+:- use_module('../language/inline').
 :- use_module('../io/messages').
 :- use_module(culprits).
 :- reexport(effects).
@@ -52,6 +53,8 @@ can(Module:Agent, Action) :-
 present(outlook([], [], [], []-[])).
 
 outlook_effects(outlook(Effects, _, _, _), Effects).
+
+:- inline([present/1, outlook_effects/2]).
 
 outlook_waits(outlook(_, Waiting, Unknown, _)) :-
     ( Waiting \== [] -> true ; Unknown \== [] ).

@@ -127,9 +127,9 @@ passes(Guards, Judge, Module, Frame, Variables, Carried) :-
         \+ \+ in_frame(Frame, tolerates(Module, Open, Public))
     ;   true
     ),
-    judge_self(Judge, Guards, Self),
-    guard_goals(Guards, Self, Goals),
     (   Carried \== [],
+        judge_self(Judge, Guards, Self),
+        guard_goals(Guards, Self, Goals),
         in_frame(Frame,
                  findall(Carried, limit(2, distinct(Carried, tolerates(Module, Open, Goals))),
                          [Values]))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from inffra.errors import InffraError
@@ -265,7 +266,7 @@ class Reasoner:
             extras = f"partial_view,{extras}".rstrip(",")
         if self._reads_prefix:
             extras, prefix = f"prefix,{extras}".rstrip(","), ",".join(view.steps)
-        parties = f"{atom(view.name)},{atom(view.peer)}"
+        parties = _parties(view.name, view.peer)
         return f"view({self._module},{parties},{self._limits.substitutions},[{extras}],[{prefix}])"
 
     def _ask(self, goal: str, read: Callable[[Any], Answer]) -> Answer:
@@ -315,6 +316,11 @@ class Reasoner:
         self._cache.clear()
         self._resting_on_cases.clear()
         self._size = 0
+
+
+@lru_cache(maxsize=1024)
+def _parties(name: str, peer: str) -> str:
+    return f"{atom(name)},{atom(peer)}"
 
 
 def _root(reply: Sequence[Any]) -> Move:

@@ -6,6 +6,7 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module('../../language/declarations', [too_many_orders/2]).
 :- use_module(parts).
 
 /** <module> The lanes of an any_order, from the orders in which its steps were seen
@@ -33,14 +34,9 @@ orders_lanes(Orders, Lanes) :-
     lanes(First, Fixed, Unsorted),
     sort(Unsorted, Lanes),
     Lanes = [_, _|_],
-    foldl(times_states, Lanes, 1, States),
-    States =< 4096,
+    \+ too_many_orders(Lanes, _),
     forall(two_lanes(Lanes, Lane, Other), overtakes(Counts, Lane, Other)),
     interleave_freely(Lanes, Orders).
-
-times_states(Lane, States0, States) :-
-    length(Lane, Length),
-    States is States0 * (Length + 1).
 
 two_lanes(Lanes, Lane, Other) :-
     select(Lane, Lanes, Others),
