@@ -86,7 +86,9 @@ class GaussianProcess:
 
     def is_outlier(self, example: Example) -> bool:
         """Its stakes are so high that it has no say about other peers."""
-        return example.stakes > OUTLIER * median_low([example.stakes, *_stakes(self.pool)])
+        peer = example.attributes[PEER]  # In a log, its stakes are 0 until a utility has come up.
+        known = [each for each in self.pool if each.stakes or each.attributes[PEER] != peer]
+        return example.stakes > OUTLIER * median_low([example.stakes, *_stakes(known)])
 
     def _relevant(self, peer: str, stakes: float) -> tuple[list[Example], int]:
         """The peer's own examples and then the pool's, and how many are its own."""
