@@ -3,7 +3,7 @@
 For each task one manager calls for bids, some of which go missing, and awards at most one. It pays
 for a finished task, and bears the damage of a failed one (see tenders.py). `oracle_share` is the
 expected profit of its awards, as a share of that of a manager who gets the same bids and knows
-each contractor's present reliability.
+each contractor's present reliability. `late_share` is the same over the last 50 tasks.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +17,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from inffra import Agent, Step, converse
+from inffra.learning.filters import Floats
 from inffra.simulation.plots import new_figure, plot_band
 from inffra.simulation.world import Outcome, Trial
 from inffra.validation import Strict
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from inffra.simulation import Result
 
 POINTS = 20
+LATE = 50
 
 
 class Settings(Strict):
@@ -118,7 +120,8 @@ def run(trial: Trial[Settings]) -> Outcome:
     talks = {str(task): each.steps for task, each in enumerate(rounds, 1) if each.steps}
     return Outcome(
         {
-            "oracle_share": expected.sum() / best.sum() if best.any() else np.nan,
+            "oracle_share": _share(expected, best),
+            "late_share": _share(expected[-LATE:], best[-LATE:]),
             "profit": fmean(sum(map(each.earned, each.winners)) for each in rounds),
             "markup": fmean(markups) if markups else np.nan,
             "unawarded": fmean(not each.winners for each in rounds),
@@ -129,6 +132,10 @@ def run(trial: Trial[Settings]) -> Outcome:
         x_label="task",
         transcripts=talks if trial.transcripts else {},
     )
+
+
+def _share(expected: Floats, best: Floats) -> float:
+    return float(expected.sum() / best.sum()) if best.any() else np.nan
 
 
 def _award(settings: Settings, tasks: Sequence[Sequence[Tender]]) -> Iterator[Round]:

@@ -10,6 +10,7 @@ from inffra.learning.constants import Constants
 from inffra.learning.examples import MEETING, PEER, TIME, Example
 from inffra.learning.kernel import Similarities
 from inffra.learning.models import Amounts, Answers
+from inffra.learning.rates import Rates
 from inffra.learning.scales import surveyed
 
 HINTS = [f"~hint {number}#" for number in range(20)]
@@ -75,3 +76,49 @@ def test_a_scale_leaves_out_ids_and_absurd_numbers():
     scales = surveyed(seen, ["id", "kind", "bid#"])
     assert (scales["id"].recurrence, scales["kind"].recurrence) == (0, 1)
     assert scales["bid#"].values == (0, 9)
+
+
+def award(time, price):
+    return {PEER: "bo", MEETING: float(time), TIME: float(time), "its bid:#": float(price)}
+
+
+def taught(chance, count, seed):
+    """A model of a peer that finishes with a `chance` that may go by the time and by its bid."""
+    model, draws = Answers(Constants(), lambda _: 1.0), random.Random(seed)
+    for time in range(count):
+        price = draws.randint(6, 14)
+        answer = "done" if draws.random() < chance(time, price) else "failure"
+        model.learn("reply to my award", award(time, price), answer)
+    return model
+
+
+def chances_by_price(model, time):
+    forecasts = model.predict("reply to my award", [award(time, price) for price in range(6, 15)])
+    return [each.chances["done"] for each in forecasts]
+
+
+def test_luck_is_not_taken_for_an_effect_of_an_attribute():
+    models = [taught(lambda *_: 0.7, 40, seed) for seed in range(10)]
+    assert np.mean([np.ptp(chances_by_price(model, 40)) for model in models]) < 0.1
+
+
+def test_a_real_effect_shows_through_the_noise():
+    model = taught(lambda _, price: 0.85 if price > 10 else 0.15, 100, seed=0)
+    chances = chances_by_price(model, 100)
+    assert chances[-1] - chances[0] > 0.5
+
+
+def test_a_jump_in_a_noisy_rate_is_soon_noticed():
+    models = [taught(lambda time, _: 0.8 if time < 60 else 0.1, 68, seed) for seed in range(10)]
+    assert np.mean([chances_by_price(model, 68) for model in models]) < 0.35
+
+
+def test_rates_that_are_kept_equal_those_worked_out_anew():
+    draws, kept, examples = random.Random(3), Rates(["a", "b", "c"]), []
+    for time in range(60):
+        examples.append(Example(award(time, 0), {draws.choice("abc"): 1.0}, 1.0))
+        if time % 20 == 19:
+            del examples[5]
+        chances, deviation = kept.predict(examples, time + 1)
+        fresh, its_deviation = Rates(kept.answers).predict(examples, time + 1)
+        assert np.array_equal(chances, fresh) and deviation == its_deviation

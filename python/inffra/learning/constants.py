@@ -72,6 +72,13 @@ LINEAR_PRECISION = 0.25  # An amount tells as much as the toss of a coin tells o
 BLEND_PRIOR = 8.0  # As if the Gaussian process had been right about so many disagreements.
 BLEND_FADE = 0.998
 
+# The plain rates, and their share in a forecast.
+CHANCE_OF_A_JUMP = 0.005  # In a peer's rates, at each meeting.
+INITIAL_ODDS = 2.0  # The log odds for them at first: the attributes have to earn their say.
+SURE_ODDS = 3.0  # At these log odds for or against the rates, the other side is not even asked.
+MOST_ODDS = 8.0  # The log odds stay within this, so that the loser can come back.
+LEAST_CHANCE = 0.05  # Added to each forecast that is scored, so that no one answer decides.
+
 # What keeps one peer from spoiling dealings with the others.
 OUTLIER = 100  # Examples do not mix if the stakes of one are this many times the other's.
 ABSURD = 1e6  # A range leaves out a number that lies this many times the usual distance off.

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from inffra.learning.constants import Constants
-from inffra.learning.examples import MEETING, PEER, Attributes, Example
+from inffra.learning.examples import LAST_REPLY, MEETING, PEER, Attributes, Example
 from inffra.learning.filters import Floats
 from inffra.learning.gaussian_process import GaussianProcess
 from inffra.learning.linear import LinearModel
@@ -45,10 +45,11 @@ class Model:
 
     def relies_on(self, prefix: tuple[str, ...]) -> bool:
         """Whether the evidence gives weight to any attribute whose name has a `prefix`."""
-        strong = (
-            name for each in self.regressions.values() for name in each.process.relevance.strong
+        return any(
+            name.startswith(prefix) and not _is_echo(name, each)
+            for each in self.regressions.values()
+            for name in each.strong
         )
-        return any(name.startswith(prefix) for name in strong)
 
     def examples(self, question: str, peer: str) -> list[Example]:
         regression = self.regressions.get(question)
@@ -61,6 +62,11 @@ class Model:
         if regression := self.regressions.get(question):
             return regression.predict(rows, self._stakes(rows[0]), variance)
         return Estimate.unknown(len(rows))
+
+
+def _is_echo(name: str, regression: Regression) -> bool:
+    """A value such as a bid resembles the peer's last one, whatever the agent did in between."""
+    return name.startswith(LAST_REPLY) and (name[-1] == "#" or regression.linear.is_overrun)
 
 
 class Answers(Model):

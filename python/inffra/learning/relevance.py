@@ -57,6 +57,15 @@ class Relevance:
         chosen = (scale for name, scale in self.scales.items() if name.startswith(self.answered))
         return any(scale.spread > self.constants.candidates for scale in chosen)
 
+    def offers_choice(self, rows: Sequence[Attributes]) -> bool:
+        """Whether the answered step has any value in `rows` but the one that it always had."""
+        return any(
+            name not in self.scales or self.scales[name].values != (value,)
+            for row in rows
+            for name, value in row.items()
+            if name.startswith(self.answered)
+        )
+
     def merging_weights(self) -> dict[str, float]:
         """These go by the evidence. Any other attribute may yet matter, and counts a little."""
         floors = self._floors()

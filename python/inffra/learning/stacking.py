@@ -1,21 +1,36 @@
-"""Stacked regression: two estimates, weighted by how each did on examples that it had not seen."""
+"""Stacked regression: estimates, weighted by how each did on examples that it had not seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from inffra.learning.constants import BLEND_FADE, BLEND_PRIOR
-from inffra.learning.examples import Attributes, Example
+from inffra.learning.constants import (
+    BLEND_FADE,
+    BLEND_PRIOR,
+    INITIAL_ODDS,
+    LEAST_CHANCE,
+    MOST_ODDS,
+    SURE_ODDS,
+)
+from inffra.learning.examples import MEETING, PEER, Attributes, Example
 from inffra.learning.filters import Floats
 from inffra.learning.gaussian_process import GaussianProcess
 from inffra.learning.linear import LinearModel
 from inffra.learning.posterior import Estimate
+from inffra.learning.rates import Rates
+
+_ODDS = "~odds"
+"""In place of a peer's name among the linear weights, with which the odds are saved."""
 
 
 @dataclass
 class Regression:
-    """The model of one question. It moves the Gaussian process's estimate toward a linear one."""
+    """The model of one question. It moves the Gaussian process's estimate toward a linear one.
+
+    For answers, it then moves that toward the peer's plain rates, as far as those forecast better.
+    So runs of luck are not taken for effects of the attributes.
+    """
 
     process: GaussianProcess
     linear: LinearModel
@@ -23,6 +38,7 @@ class Regression:
     """The faded sum of the Gaussian process's error times the gap between the two estimates."""
     disagreement: float = 0.0
     """That of the squared gap. Both are in units of the targets' variance."""
+    _rates: dict[str, Rates] = field(default_factory=dict)
 
     @property
     def share(self) -> float:
@@ -30,32 +46,74 @@ class Regression:
         least_squares = self.gain / (self.disagreement + BLEND_PRIOR) * self.linear.is_useful
         return min(max(least_squares, 0.0), 1.0) ** 2
 
+    @property
+    def odds(self) -> float:
+        """The log odds that the attributes tell nothing beyond the peer's plain rates."""
+        stored = self.linear.weights.get(_ODDS)
+        return INITIAL_ODDS if stored is None else float(stored[0].sum())
+
+    @property
+    def strong(self) -> list[str]:
+        """The attributes that have been found to matter. None has, while plain rates do better."""
+        overruled = _ODDS in self.linear.weights and self.odds > 0
+        return [] if overruled else self.process.relevance.strong
+
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
         """`variance` is what the targets are taken to have, in all."""
+        weight = min(max(0.5 + self.odds / (2 * SURE_ODDS), 0.0), 1.0)
+        plain = self._plain(rows) if weight else None
+        if plain and weight == 1:
+            return plain
         estimate = self.process.predict(rows, stakes, variance, not self.linear.categorical)
-        if not (estimate.targets and (share := self.share)):
+        if not (estimate.targets and ((share := self.share) or plain)):
             return estimate
         means, gaps = self._compared(estimate, rows, variance)
-        deviations = estimate.deviations * (1 - share) ** 0.5
-        return Estimate(self.linear.targets, means + share * gaps, deviations)
+        means, deviations = means + share * gaps, estimate.deviations * (1 - share) ** 0.5
+        if plain:
+            means += weight * (plain.means - means)
+            deviations += weight * (plain.deviations - deviations)
+        return Estimate(self.linear.targets, means, deviations)
 
     def learn(self, example: Example, variance: float, both: bool = True) -> None:
         """Unless `both` models are to take it, only the Gaussian process does."""
-        row, linear = example.attributes, self.linear
         both = both and not self.process.is_outlier(example)
-        if both and linear.is_useful:
-            estimate = self.process.predict([row], example.stakes, variance, not linear.categorical)
-            (means,), (gaps,) = self._compared(estimate, [row], variance)
-            errors = [example.targets.get(target, 0.0) for target in linear.targets] - means
-            self.gain = BLEND_FADE * self.gain + float(errors @ gaps) / variance
-            self.disagreement = BLEND_FADE * self.disagreement + float(gaps @ gaps) / variance
+        if both and self.linear.is_useful:
+            self._score(example, variance)
         self.process.learn(example, variance)
         if both:
-            linear.learn(row, self.process.relevance.scales, example.targets)
+            self.linear.learn(example.attributes, self.process.relevance.scales, example.targets)
 
     def forget(self, peer: str) -> None:
         self.process.by_peer.pop(peer, None)
         self.linear.weights.pop(peer, None)
+        self._rates.pop(peer, None)
+
+    def _score(self, example: Example, variance: float) -> None:
+        """Weigh each model by its forecast of `example`, which none has seen yet."""
+        rows, linear = [example.attributes], self.linear
+        estimate = self.process.predict(rows, example.stakes, variance, not linear.categorical)
+        (means,), (gaps,) = self._compared(estimate, rows, variance)
+        observed = np.array([example.targets.get(target, 0.0) for target in linear.targets])
+        if plain := self._plain(rows):
+            chances = np.clip([plain.means[0], means + self.share * gaps], 0, 1)
+            for_rates, against = np.log(chances + LEAST_CHANCE) @ observed
+            odds = np.clip(self.odds + for_rates - against, -MOST_ODDS, MOST_ODDS)
+            linear.weights[_ODDS] = np.array([[[odds]], [[0.0]]])
+        self.gain = BLEND_FADE * self.gain + float((observed - means) @ gaps) / variance
+        self.disagreement = BLEND_FADE * self.disagreement + float(gaps @ gaps) / variance
+
+    def _plain(self, rows: Sequence[Attributes]) -> Estimate | None:
+        """The estimate by the peer's rates alone. It has no say among the agent's own choices."""
+        peer, answers = str(rows[0][PEER]), self.linear.targets
+        examples = self.process.by_peer.get(peer)
+        if not (examples and self.linear.categorical and self.linear.is_useful):
+            return None
+        if self.process.relevance.offers_choice(rows):
+            return None
+        if peer not in self._rates or self._rates[peer].answers != answers:
+            self._rates[peer] = Rates(answers[:])
+        chances, deviation = self._rates[peer].predict(examples, float(rows[0][MEETING]))
+        return Estimate(answers, np.tile(chances, (len(rows), 1)), np.full(len(rows), deviation))
 
     def _compared(
         self, estimate: Estimate, rows: Sequence[Attributes], variance: float
