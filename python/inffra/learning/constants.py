@@ -74,7 +74,6 @@ BLEND_FADE = 0.998
 
 # The plain rates, and their share in a forecast.
 CHANCE_OF_A_JUMP = 0.005  # In a peer's rates, at each meeting.
-INITIAL_ODDS = 2.0  # The log odds for them at first: the attributes have to earn their say.
 SURE_ODDS = 3.0  # At these log odds for or against the rates, the other side is not even asked.
 MOST_ODDS = 8.0  # The log odds stay within this, so that the loser can come back.
 LEAST_CHANCE = 0.05  # Added to each forecast that is scored, so that no one answer decides.

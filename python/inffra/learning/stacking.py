@@ -5,14 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from inffra.learning.constants import (
-    BLEND_FADE,
-    BLEND_PRIOR,
-    INITIAL_ODDS,
-    LEAST_CHANCE,
-    MOST_ODDS,
-    SURE_ODDS,
-)
+from inffra.learning.constants import BLEND_FADE, BLEND_PRIOR, LEAST_CHANCE, MOST_ODDS, SURE_ODDS
 from inffra.learning.examples import MEETING, PEER, Attributes, Example
 from inffra.learning.filters import Floats
 from inffra.learning.gaussian_process import GaussianProcess
@@ -50,7 +43,7 @@ class Regression:
     def odds(self) -> float:
         """The log odds that the attributes tell nothing beyond the peer's plain rates."""
         stored = self.linear.weights.get(_ODDS)
-        return INITIAL_ODDS if stored is None else float(stored[0].sum())
+        return 0.0 if stored is None else float(stored[0].sum())
 
     @property
     def strong(self) -> list[str]:
