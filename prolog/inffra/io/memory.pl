@@ -53,7 +53,7 @@ memory_shape(peer(atom, nonneg, size, size, size, attributes, attributes, attrib
 memory_shape(trials(string, nonneg, number)).
 memory_shape(model(model, string, nonneg, nonneg, between(1.0e-12, 2.0))).
 memory_shape(scale(model, string, string, list(atomic), between(0.0, 1.0), size)).
-memory_shape(linear(model, string, list(string), list(list(string)), number, size)).
+memory_shape(linear(model, string, list(string), list(list(string)), number, size, number)).
 memory_shape(coefficients(model, string, string, list(list(number)), list(list(size)))).
 memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf),
                      size)).
@@ -79,7 +79,7 @@ consistent(scale(_, _, Name, Values, _, _)) :-
     !,
     Values \== [],
     forall(member(Value, Values), is_attribute([Name, Value])).
-consistent(linear(_, _, _, Features, _, _)) :-
+consistent(linear(_, _, _, Features, _, _, _)) :-
     !,
     forall(member(Feature, Features),
            ( Feature = [Name, Symbol], ( Symbol == "" -> Value = 0 ; Value = Symbol ),

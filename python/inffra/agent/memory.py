@@ -104,7 +104,7 @@ def _regression_facts(head: list[str], regression: Regression) -> Iterator[str]:
         for one in examples:
             sizes = one.stakes, one.count, one.scatter
             yield _fact("example", [*head, store], one.attributes, one.targets, *sizes)
-    blend = regression.gain, regression.disagreement
+    blend = regression.gain, regression.disagreement, regression.odds
     yield _fact("linear", head, linear.targets, linear.features, *blend)
     for peer, weights in linear.weights.items():
         yield _fact("coefficients", head, peer, *weights.tolist())
@@ -176,8 +176,8 @@ def _restore_regression(regression: Regression, fact: list[Any]) -> None:
             (process.pool if store == "pool" else process.by_peer.setdefault(peer, [])).append(
                 example
             )
-        case ["linear", targets, features, gain, disagreement]:
+        case ["linear", targets, features, *blend]:
             linear.targets, linear.features = targets, list(map(tuple, features))
-            regression.gain, regression.disagreement = gain, disagreement
+            regression.gain, regression.disagreement, regression.odds = blend
         case ["coefficients", peer, *weights]:
             linear.weights[peer] = np.array(weights, float)

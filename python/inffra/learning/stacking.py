@@ -13,9 +13,6 @@ from inffra.learning.linear import LinearModel
 from inffra.learning.posterior import Estimate
 from inffra.learning.rates import Rates
 
-_ODDS = "~odds"
-"""In place of a peer's name among the linear weights, with which the odds are saved."""
-
 
 @dataclass
 class Regression:
@@ -31,6 +28,8 @@ class Regression:
     """The faded sum of the Gaussian process's error times the gap between the two estimates."""
     disagreement: float = 0.0
     """That of the squared gap. Both are in units of the targets' variance."""
+    odds: float = 0.0
+    """The log odds that the attributes tell nothing beyond the peer's plain rates."""
     _rates: dict[str, Rates] = field(default_factory=dict)
 
     @property
@@ -40,16 +39,9 @@ class Regression:
         return min(max(least_squares, 0.0), 1.0) ** 2
 
     @property
-    def odds(self) -> float:
-        """The log odds that the attributes tell nothing beyond the peer's plain rates."""
-        stored = self.linear.weights.get(_ODDS)
-        return 0.0 if stored is None else float(stored[0].sum())
-
-    @property
     def strong(self) -> list[str]:
         """The attributes that have been found to matter. None has, while plain rates do better."""
-        overruled = _ODDS in self.linear.weights and self.odds > 0
-        return [] if overruled else self.process.relevance.strong
+        return [] if self.odds > 0 else self.process.relevance.strong
 
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
         """`variance` is what the targets are taken to have, in all."""
@@ -90,8 +82,7 @@ class Regression:
         if plain := self._plain(rows):
             chances = np.clip([plain.means[0], means + self.share * gaps], 0, 1)
             for_rates, against = np.log(chances + LEAST_CHANCE) @ observed
-            odds = np.clip(self.odds + for_rates - against, -MOST_ODDS, MOST_ODDS)
-            linear.weights[_ODDS] = np.array([[[odds]], [[0.0]]])
+            self.odds = float(np.clip(self.odds + for_rates - against, -MOST_ODDS, MOST_ODDS))
         self.gain = BLEND_FADE * self.gain + float((observed - means) @ gaps) / variance
         self.disagreement = BLEND_FADE * self.disagreement + float(gaps @ gaps) / variance
 
