@@ -76,7 +76,7 @@ $(VENV)/.core: pyproject.toml | $(BIN)/pip
 
 $(VENV)/.extras: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check $(CONSTRAINTS:%=--constraint %) \
-	    --editable ".[dask,negmas,pettingzoo,test]" mypy ruff
+	    --editable ".[a2a,dask,negmas,pettingzoo,spade,test]" mypy ruff
 	@touch $@ $(VENV)/.core
 
 $(VENV)/.benchmark: pyproject.toml | $(BIN)/pip

@@ -20,7 +20,6 @@ from inffra.agent.state import EncounterState
 from inffra.agent.utility import Utility, one_reward
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
-from inffra.protocol.logs import read_log
 from inffra.reasoner import Step, Term
 from inffra.validation import checked
 
@@ -225,13 +224,18 @@ class Agent:
         with self._lock:
             return history.decision_after(self._events, peer, steps, content).explain()
 
-    def learn_from(self, log: PathLike | Mapping[str, Sequence[str]]) -> int:
+    def learn_from(
+        self,
+        log: PathLike | Mapping[str, Sequence[str]],
+        *,
+        columns: Mapping[str, str] | None = None,
+        content: str = "prolog",
+    ) -> int:
         """Take the cases, counters and peer model from past conversations, its own or others'.
 
         Knowledge and Q stay as they are. Return how many conversations fitted only in part.
         """
-        given = log if isinstance(log, Mapping) else read_log(log)
-        conversations = [[self._step(step) for step in steps] for steps in given.values()]
+        conversations = history.read(log, columns, content, self._step)
         with self._lock:
             return history.learn_from(self._events, conversations)
 

@@ -1,6 +1,6 @@
 """Steps that were taken some other time: a prefix to explain, a log or a case to learn from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 
 from inffra.agent.events import Events
@@ -8,6 +8,8 @@ from inffra.agent.policy import Decision
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import values_question
 from inffra.errors import MessageError
+from inffra.files import PathLike
+from inffra.protocol.logs import read_log
 from inffra.reasoner import UNBOUNDED, Step, Term, call
 
 
@@ -27,6 +29,16 @@ def decision_after(
                 f"between {encounter.name} and {peer}"
             )
     return events.policy.consider(encounter)
+
+
+def read(
+    log: PathLike | Mapping[str, Sequence[str]],
+    columns: Mapping[str, str] | None,
+    content: str,
+    step: Callable[[str], Step],
+) -> list[list[Step]]:
+    given = log if isinstance(log, Mapping) else read_log(log)
+    return [list(map(step, steps)) for steps in given.values()]
 
 
 def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
