@@ -1,5 +1,7 @@
-:- module(inffra_bridge_terms, [step/3, term/3, parts/2, shown/2]).
+:- module(inffra_bridge_terms, [step/3, written/2, row/5, term/3, text/2, data/2, parts/2, shown/2]).
 :- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../io/terms').
 :- use_module('../io/messages').
@@ -8,11 +10,40 @@
 */
 
 %!  step(+Text, +MaxDepth, -Reply) is det.
+%!  written(+Text, -Reply) is det.
+%!  row(+Performative:atom, +Parties:list(atom), +Content, +MaxDepth, -Reply) is det.
 %
 %   Reply is `[Text, Performative, Sender, Receivers, Contents]`; the last two hold one or none.
+%   The Content of a row is `none`, `data(Term)` or `text(Text)`.
 
-step(Text, MaxDepth, [Canonical, Performative, Sender, Receivers, Contents]) :-
+step(Text, MaxDepth, Reply) :-
     text_step(Text, MaxDepth, Step),
+    step_reply(Step, Reply).
+
+written(Text, Reply) :-
+    written_step(Text, Step),
+    step_reply(Step, Reply).
+
+row(Performative, Parties, Content, MaxDepth, Reply) :-
+    format(string(Head), "~q(", [Performative]),
+    limit_functors(Head),
+    row_contents(Content, MaxDepth, Contents),
+    append(Parties, Contents, Arguments),
+    Step =.. [Performative|Arguments],
+    (   is_step(Step)
+    ->  step_reply(Step, Reply)
+    ;   term_text(Step, Text),
+        raise(not_a_step(Text))
+    ).
+
+row_contents(none,       _,        []).
+row_contents(data(Term), _,        [Term]).
+row_contents(text(Text), MaxDepth, [Term]) :-
+    limit_functors(Text),
+    Below is MaxDepth - 1,
+    catch(ground_term(Text, Below, Term), error(inffra(too_deep(_)), _), raise(too_deep(MaxDepth))).
+
+step_reply(Step, [Canonical, Performative, Sender, Receivers, Contents]) :-
     term_text(Step, Canonical),
     functor(Step, Name, _),
     atom_string(Name, Performative),
@@ -22,15 +53,48 @@ step(Text, MaxDepth, [Canonical, Performative, Sender, Receivers, Contents]) :-
     findall(Shown, ( step_content(Step, Content), term_text(Content, Shown) ), Contents).
 
 %!  term(+Text, +MaxDepth, -Canonical:string) is det.
+%!  text(+Term, -Canonical:string) is det.
 %
-%   Canonical is the ground term in Text, as we write it.
+%   Canonical is the ground term in Text, or Term, as we write it.
 
 term(Text, MaxDepth, Canonical) :-
+    ground_term(Text, MaxDepth, Term),
+    term_text(Term, Canonical).
+
+text(Term, Canonical) :-
+    term_text(Term, Canonical).
+
+ground_term(Text, MaxDepth, Term) :-
     text_term(Text, MaxDepth, Term, _),
-    (   ground(Term)
-    ->  term_text(Term, Canonical)
-    ;   raise(not_ground(Text))
+    ( ground(Term) -> true ; raise(not_ground(Text)) ).
+
+%!  data(+Text, -Replies:list) is det.
+%
+%   Replies holds the term in Text as `python_data` reads it, or nothing if it is not JSON data.
+
+data(Text, Replies) :-
+    text_term(Text, 1000, Term, _),
+    ( data_reply(Term, Reply) -> Replies = [Reply] ; Replies = [] ).
+
+data_reply(Term, Reply) :-
+    (   atom(Term)
+    ->  atom_string(Term, Reply)
+    ;   ( integer(Term), abs(Term) < 10**4300 ; float(Term), abs(Term) < inf )
+    ->  Reply = Term
+    ;   is_list(Term)
+    ->  maplist(data_reply, Term, Members),
+        Reply = ["array"|Members]
+    ;   is_object(Term)
+    ->  dict_pairs(Term, _, Pairs),
+        foldl(field_reply, Pairs, Fields, []),
+        Reply = ["object"|Fields]
+    ;   memberchk(Term-Reply, [@(true)-["true"], @(false)-["false"], @(null)-["null"]])
     ).
+
+field_reply(Key-Value, [Name, Reply|Fields], Fields) :-
+    atom(Key),
+    atom_string(Key, Name),
+    data_reply(Value, Reply).
 
 %!  parts(+Text, -Reply) is det.
 %

@@ -1,6 +1,8 @@
 :- module(inffra_terms,
           [ text_term/4,                % +Text, +MaxDepth, -Term, -Names
             text_term/5,                % +Text, +Module, +MaxDepth, -Term, -Names
+            written_step/2,             % +Text, -Step
+            limit_functors/1,           % +Text
             text_step/3,                % +Text, +MaxDepth, -Step
             term_text/2,                % +Term, -Text
             term_text/3,                % +Term, +Names, -Text
@@ -12,6 +14,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(messages).
+:- use_module('../language/objects').
 :- use_module('../language/steps').
 
 /** <module> Terms as data
@@ -24,7 +27,8 @@ operators alone, and nothing in them is ever called.
 %!  text_term(+Text, +Module, +MaxDepth:integer, -Term, -Names:list) is det.
 %
 %   Term is the one term in Text, which may end in a full stop.  Names holds `Name=Variable`.
-%   A list counts as one level of depth, however long it is.  Module adds its operators.
+%   A list counts as one level of depth, however long it is.  Module adds its operators.  Objects
+%   come in their normal form: see normal_objects/2.
 %
 %   @error inffra(unreadable(Text, Cause)) or inffra(too_deep(MaxDepth))
 
@@ -32,6 +36,10 @@ text_term(Text, MaxDepth, Term, Names) :-
     text_term(Text, inffra_terms, MaxDepth, Term, Names).
 
 text_term(Text, Module, MaxDepth, Term, Names) :-
+    read_text(Text, Module, MaxDepth, Read, Names),
+    ( sub_string(Text, _, _, _, "{") -> normal_objects(Read, Term) ; Term = Read ).
+
+read_text(Text, Module, MaxDepth, Term, Names) :-
     string_length(Text, Length),
     Read = read_data(Text, Module, Length, MaxDepth, Term, Names),
     (   Length < 1000
@@ -98,12 +106,22 @@ within_depth(Depth, Term) :-
     ).
 
 %!  text_step(+Text, +MaxDepth:integer, -Step) is det.
+%!  written_step(+Text, -Step) is det.
 %
-%   Step is the ground message or action in Text.
+%   Step is the ground message or action in Text.  One that the agent has written keeps the values
+%   that its guards gave, since those guards will be asked about them again.
 
 text_step(Text, MaxDepth, Step) :-
     limit_functors(Text),
     text_term(Text, MaxDepth, Step, _),
+    must_be_step(Text, Step).
+
+written_step(Text, Step) :-
+    limit_functors(Text),
+    read_text(Text, inffra_terms, 1000, Step, _),
+    must_be_step(Text, Step).
+
+must_be_step(Text, Step) :-
     (   \+ is_step(Step)
     ->  raise(not_a_step(Text))
     ;   \+ ground(Step)
@@ -111,6 +129,8 @@ text_step(Text, MaxDepth, Step) :-
     ;   true
     ).
 
+%!  limit_functors(+Text) is det.
+%
 %   Prolog never frees a functor.  So once there are too many, a message may only use known names.
 
 limit_functors(Text) :-
