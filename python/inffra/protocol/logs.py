@@ -42,6 +42,12 @@ def write_log(path: PathLike, conversations: Mapping[str, Sequence[Step]]) -> No
     write_text(path, text.getvalue())
 
 
+def log_line(conversation: str, step: Step, time: float) -> str:
+    """A line to append to a JSON Lines log. It is ASCII, and ends in a newline."""
+    row = dict(zip(COLUMNS, _cells(str(conversation), step), strict=True))
+    return json.dumps({"time": time} | row) + "\n"
+
+
 def read_step_texts(path: PathLike) -> dict[str, list[str]]:
     """Like `read_log`, but each step is only Prolog text, which takes a fifth of the memory."""
     conversations: dict[str, list[str]] = {}
