@@ -100,3 +100,73 @@ def test_authored_cases_say_which_values_to_expect_of_any_peer(prolog):
     likely, rare = (reply for reply in move.replies if reply.step[-2].isdigit())
     assert (likely.step, rare.step) == ("quote(bob,ann,7)", "quote(bob,ann,3)")
     assert likely.probability > 2 * rare.probability
+
+
+@pytest.mark.parametrize("asker", ["ann", "dee"])
+def test_a_silence_that_ended_in_a_stop_counts_against_the_peer(ann, asker):
+    given_up = [*done(asker, "cy")[:2], f"stop({asker},cy)"]
+    assert ann.learn_from(log(*[done(asker, "bob"), given_up] * 10)) == 0
+    assert worth(ann, "bob") > 0.8 > 0.4 > worth(ann, "cy")
+
+
+SHOPPING = """
+frame(buy, [{member(Item, [tea,jam])}, order(A,B,Item), ship(B,A)]).
+"""
+
+
+def bought(buyer, peer, item, *rewards):
+    order = {"sender": buyer, "receiver": peer, "performative": "order", "content": item}
+    ship = {"sender": peer, "receiver": buyer, "performative": "ship"}
+    return [
+        row | {"reward": reward} for row, reward in zip((order, ship), rewards, strict=False)
+    ] + [order, ship][len(rewards) :]
+
+
+@pytest.mark.parametrize("buyer", ["ann", "dee"])
+@pytest.mark.parametrize(("peer", "item"), [("bob", "jam"), ("cy", "tea")])
+def test_rewards_steer_the_choice_of_peer_and_move(prolog, buyer, peer, item):
+    ann = Agent("ann", prolog(SHOPPING), choice="greedy", seed=0)
+    past = [
+        bought(buyer, seller, ware, 5 * (seller == peer) + 5 * (ware == item) or None, -99)
+        for seller in ("bob", "cy")
+        for ware in ("tea", "jam")
+    ]
+    assert ann.learn_from(log(*past * 10)) == 0
+    assert ann.choose(["bob", "cy"]) == peer
+    assert utilities(ann.consider(peer), "buy")[item] == pytest.approx(10, abs=2)
+    assert ann.open(peer) == [f"order(ann,{peer},{item})"]
+
+
+REWARDED = "conversation,sender,receiver,performative,content,gain,time\n"
+
+
+def test_the_last_reward_of_a_sender_counts(prolog, tmp_path):
+    rows = "{0},ann,bob,bye,,8,2\n{0},ann,bob,hi,,-50,1\n"
+    (tmp_path / "log.csv").write_text(REWARDED + "".join(map(rows.format, range(20))))
+    ann = Agent("ann", prolog("frame(greet, [hi(A,B), bye(A,B)])."))
+    assert ann.learn_from(tmp_path / "log.csv", columns={"reward": "gain"}) == 0
+    assert ann.consider("bob").moves[0].value == pytest.approx(8, abs=1)
+
+
+def test_a_reward_goes_to_the_encounter_of_its_row(prolog):
+    ann = Agent("ann", prolog(SHOPPING), choice="greedy")
+    both = [*bought("ann", "bob", "tea", -5), *bought("ann", "cy", "tea", 5)]
+    assert ann.learn_from(log(*[both] * 10)) == 0
+    bob, cy = (utilities(ann.consider(peer), "buy")["tea"] for peer in ("bob", "cy"))
+    assert bob < -3 < 3 < cy
+
+
+def test_the_papers_agent_takes_no_rewards_from_a_log(prolog):
+    ann = Agent("ann", prolog(SHOPPING), peer_model="paper")
+    assert ann.learn_from(log(bought("ann", "bob", "tea", 5))) == 0
+    assert frame(ann.consider("bob"), "buy").q == 0
+
+
+@pytest.mark.parametrize("reward", ["nan", "1e999", "high", '"1,5"'])
+def test_a_reward_that_is_no_finite_number_is_refused_with_its_row(ann, tmp_path, reward):
+    (tmp_path / "log.csv").write_text(
+        f"{REWARDED}1,ann,bob,ask,mow,1,1\n2,ann,bob,ask,mow,{reward},2"
+    )
+    with pytest.raises(InffraError, match=r"row 3: the reward .* is not a finite number"):
+        ann.learn_from(tmp_path / "log.csv", columns={"reward": "gain"})
+    assert values(ann, "frame_counts(errand,X)") == ["[0,0,0]"]

@@ -86,7 +86,7 @@ def test_a_bad_row_is_named_with_its_cause(read, row, cause):
         ("title\nconversation,from,receiver,performative,content\n", "row 2: .* no sender"),
         (HEADER.strip() + ",Sender\n", "two columns named sender"),
         ('{"sender": "a"', "row 1: .*one JSON object a line"),
-        ('{"sender": ["a"]}', "row 1: the sender must be a string"),
+        ('{"conversation": 1, "sender": ["a"]}', "row 1: the sender must be a string"),
     ],
 )
 def test_a_file_that_is_no_log_says_why(read, text, message):

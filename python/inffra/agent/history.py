@@ -1,16 +1,19 @@
 """Steps that were taken some other time: a prefix to explain, a log or a case to learn from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
 from inffra.agent.events import Events
+from inffra.agent.learner import Learner
 from inffra.agent.policy import Decision
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import values_question
 from inffra.errors import MessageError
-from inffra.files import PathLike
-from inffra.protocol.logs import read_log
+from inffra.protocol.logs import Log, Rewarded, read_rewarded
 from inffra.reasoner import UNBOUNDED, Step, Term, call
+
+_View = tuple[EncounterState, Sequence[Step]]
+"""An encounter in the place of one party, and the steps that it has seen."""
 
 
 def decision_after(
@@ -32,50 +35,60 @@ def decision_after(
 
 
 def read(
-    log: PathLike | Mapping[str, Sequence[str]],
-    columns: Mapping[str, str] | None,
-    content: str,
-    step: Callable[[str], Step],
-) -> list[list[Step]]:
-    given = log if isinstance(log, Mapping) else read_log(log)
-    return [list(map(step, steps)) for steps in given.values()]
+    log: Log, columns: Mapping[str, str] | None, content: str, step: Callable[[str], Step]
+) -> list[list[Rewarded]]:
+    return list(read_rewarded(log, columns, content, step).values())
 
 
-def learn_from(events: Events, conversations: Iterable[Sequence[Step]]) -> int:
+def learn_from(events: Events, conversations: Sequence[Sequence[Rewarded]]) -> int:
     """Learn from each conversation as far as it fits the frames. Return how many did not."""
-    learn = _learn_roles if events.mind.reasoner.has_roles else _learn_pair
+    views = _role_views if events.mind.reasoner.has_roles else _pair_views
+    # The paper's agent learns a reward only through Q, which is for the frames that it has chosen.
+    has_rewards = isinstance(events.policy, Learner) and any(
+        row.reward is not None for rows in conversations for row in rows
+    )
     misfits = 0
-    for steps in conversations:
-        fits = [learn(events, part) for part in _encounters(steps)]
-        misfits += not all(fits)
+    for rows in conversations:
+        fits = True
+        for steps in _encounters([row.step for row in rows]):
+            rewards = {
+                step.sender: reward for step, reward in rows if reward is not None and step in steps
+            }
+            fits &= events.mind.reasoner.has_roles or len(_parties(steps)) != 1
+            for encounter, seen in views(events, steps):
+                fits &= _replay(events, encounter, seen, steps)
+                if has_rewards:
+                    _reward(events, encounter, rewards.get(encounter.name, encounter.utility))
+        misfits += not fits
     return misfits
 
 
-def _learn_roles(events: Events, steps: Sequence[Step]) -> bool:
-    fits = [_learn_role(events, steps, name) for name in _parties(steps)]
-    return all(fits)
-
-
-def _learn_pair(events: Events, steps: Sequence[Step]) -> bool:
+def _pair_views(events: Events, steps: Sequence[Step]) -> Iterator[_View]:
     """The agent learns about each party other than itself, but stores the cases once."""
-    if not (views := _views(events.mind.name, steps)):
-        return not steps
-    encounters = [events.new(peer, True, name) for name, peer in views]
-    encounters[-1].stores = len(views) == 1
-    fits = [_replay(events, encounter, steps, steps) for encounter in encounters]
-    return all(fits)
+    pairs = _views(events.mind.name, steps)
+    for index, (name, peer) in enumerate(pairs):
+        encounter = events.new(peer, True, name)
+        encounter.stores = index == 0
+        yield encounter, steps
 
 
-def _learn_role(events: Events, steps: Sequence[Step], name: str) -> bool:
-    """The same from the steps that `name` has seen. Only the opener's view is stored."""
-    start = next(index for index, step in enumerate(steps) if name in _parties([step]))
-    seen = [step for step in steps[start:] if _sees(name, step)]
-    peer = next((party for party in _parties(seen) if party != name), name)
-    if peer in (name, events.mind.name):
-        return True
-    encounter = events.new(peer, True, name)
-    encounter.stores = name == steps[0].sender
-    return _replay(events, encounter, seen, steps)
+def _role_views(events: Events, steps: Sequence[Step]) -> Iterator[_View]:
+    """The same from the steps that each party has seen. Only the opener's view is stored."""
+    for name in _parties(steps):
+        start = next(index for index, step in enumerate(steps) if name in _parties([step]))
+        seen = [step for step in steps[start:] if _sees(name, step)]
+        peer = next((party for party in _parties(seen) if party != name), name)
+        if peer not in (name, events.mind.name):
+            encounter = events.new(peer, True, name)
+            encounter.stores = name == steps[0].sender
+            yield encounter, seen
+
+
+def _reward(events: Events, encounter: EncounterState, value: float) -> None:
+    """A party that has taken a step has had a say, as the agent has when it decides."""
+    encounter.begun = bool(encounter.steps)
+    encounter.decided = any(step.sender == encounter.name for step in encounter.steps)
+    events.reward(encounter, value)
 
 
 def _encounters(steps: Sequence[Step]) -> Sequence[Sequence[Step]]:
@@ -143,7 +156,7 @@ def _replay(
         elif not stops and conforms():
             held.append(step)
         else:
-            if step.sender != encounter.name:
+            if stops or step.sender != encounter.name:  # A party stops when it tires of waiting.
                 events.policy.unanswered(encounter)
             events.end(encounter)
             return stops

@@ -22,6 +22,25 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated."),
 ]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="NAME=OTHER",
+        help="The log's own name, or a dotted path, for a column. May be repeated.",
+    ),
+]
+ContentOption = Annotated[
+    str,
+    typer.Option(
+        "--content", metavar="prolog|json|text", help="How to read content that is a string."
+    ),
+]
+
+
+def parse_columns(assignments: Iterable[str] | None) -> dict[str, str]:
+    """The values of `--column NAME=OTHER`, by name."""
+    return dict(_split(assignment, "--column", "NAME=OTHER") for assignment in assignments or ())
 
 
 def parse_settings(assignments: Iterable[str] | None) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from inffra.protocol.covering import (
     cover,
     uninvited,
 )
-from inffra.protocol.logs import read_step_texts
+from inffra.protocol.logs import Log, read_step_texts
 from inffra.protocol.quality import Quality, assess
 from inffra.reasoner import Program
 from inffra.text import counted, one_line
@@ -64,24 +65,34 @@ class MinedProtocol:
 
 
 def mine(
-    log: PathLike, output: PathLike | None = None, *, min_count: int = 1, force: bool = False
+    log: Log,
+    output: PathLike | None = None,
+    *,
+    min_count: int = 1,
+    force: bool = False,
+    columns: Mapping[str, str] | None = None,
+    content: str = "prolog",
 ) -> MinedProtocol:
     """Generalise the conversations in `log` to frames, and write them to `output` if it is given.
 
     Variants that fewer than `min_count` conversations use are left out. An existing file is
-    replaced only with `force`.
+    replaced only with `force`. `columns` and `content` are those of `read_log`.
     """
     if min_count < 1:
         raise SettingError(f"min_count = {min_count}: it must be at least 1")
     if output is not None:
-        _check_output(Path(log), Path(output), force)
-    conversations = read_step_texts(log)
-    result = _mine(log, conversations, min_count, set())
+        _check_output(log, Path(output), force)
+    read = read_step_texts(log, columns, content)
+    conversations = {name: steps for name, steps in read.items() if steps}
+    source = "the log" if isinstance(log, Mapping) else log
+    if not conversations:
+        raise FileError(f"{source} has no steps, and so nothing to mine")
+    result = _mine(source, conversations, min_count, set())
     if fault := _check_fault(result.text):
         # A few parties that come from nowhere are slips, which no agent could enact.
         intruded = uninvited(conversations)
         if 0 < len(intruded) < len(conversations) / 2:
-            result = _mine(log, conversations, min_count, intruded)
+            result = _mine(source, conversations, min_count, intruded)
             fault = _check_fault(result.text)
     if fault:
         doubts = [*result.quality.doubts, f"the frames do not pass `inffra check`: {fault}"]
@@ -130,10 +141,12 @@ def _check_fault(text: str) -> str | None:
     return next((one_line(each.message) for each in problems if each.severity == "error"), None)
 
 
-def _check_output(log: Path, output: Path, force: bool) -> None:
-    if output.exists() and log.exists() and output.samefile(log):
+def _check_output(log: Log, output: Path, force: bool) -> None:
+    if not output.exists():
+        return
+    if not isinstance(log, Mapping) and Path(log).exists() and output.samefile(log):
         raise FileError(f"{output} is the log itself. Name another file for the frames")
-    if output.exists() and not force:
+    if not force:
         raise FileError(f"{output} exists. Name another file, or replace it with --force")
 
 

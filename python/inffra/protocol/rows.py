@@ -6,18 +6,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
+from typing import Any
 
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text
+from inffra.protocol.columns import COLUMNS, Columns, decode, follow, plain
 
-COLUMNS = ("conversation", "sender", "receiver", "performative", "content")
+# A row's number as a spreadsheet shows it, and its cell for each column that it has.
+Row = tuple[int, dict[str, Any]]
 
-TIMES = ("time", "timestamp")
-
-# A row's number as a spreadsheet shows it, its cells in the order of COLUMNS, and any time.
-Row = tuple[int, list[str], str | None]
-
-_NAMED = frozenset(COLUMNS)
 _WANTED = f"A log is CSV or JSON Lines with the columns {', '.join(COLUMNS)}"
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_LINES = 100
@@ -28,54 +25,72 @@ def row_error(path: PathLike, number: int, cause: str) -> FileError:
     return FileError(f"{path}: row {number}: {cause}")
 
 
-def read_rows(path: PathLike) -> Iterator[Row]:
+def column_hint(column: str) -> str:
+    """How to read a log that seems to lack a column."""
+    return f"If it has another name or is nested, give that with --column {column}=OTHER"
+
+
+def read_rows(path: PathLike, columns: Columns) -> Iterator[Row]:
     """The rows that are not empty, without the spaces around their cells."""
     text = read_text(path).replace("\n\ufeff", "\n")  # Joined files keep their byte-order marks.
     is_json = re.match(r'\s*\{\s*"', text)
-    return _json_rows(path, text) if is_json else _csv_rows(path, text)
+    return (_json_rows if is_json else _csv_rows)(path, text, columns)
+
+
+def cells_of(record: Mapping[str, Any], places: Mapping[str, tuple[str, str]]) -> dict[str, Any]:
+    """The cell of each column that has a place in `record`."""
+    return {
+        column: cell.strip() if isinstance(cell, str) else cell
+        for column, (key, path) in places.items()
+        for cell in [follow(record[key], path) if path else record[key]]
+    }
 
 
 def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r".*\n|.+", text))
 
 
-def _names(cells: Sequence[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+def _csv_rows(path: PathLike, text: str, columns: Columns) -> Iterator[Row]:
+    number, separator, header = _find_header(path, text, columns)
+    places = _places(path, number, header, columns)
+    word = places["performative"][0]
 
+    def is_header(cells: Sequence[str]) -> bool:
+        return word in "".join(cells).lower() and _likeness(plain(cells), columns) > 2
 
-def _csv_rows(path: PathLike, text: str) -> Iterator[Row]:
-    number, separator, header = _find_header(path, text)
-    places, time = _places(path, number, header)
     lines = islice(_lines(text), number, None)
     try:
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             number += 1
-            if _is_header(cells):  # Files were joined, and each may have its own order.
-                header = _names(cells)
-                places, time = _places(path, number, header)
+            if is_header(cells):  # Files were joined, and each may have its own order.
+                header = plain(cells)
+                places = _places(path, number, header, columns)
                 continue
             if len(cells) != len(header):
                 if any(map(str.strip, cells[len(header) :])):
                     cause = f"it has {len(cells)} cells and the header has {len(header)}"
                     hint = f"Put double quotes around a cell that holds {separator!r}"
                     raise row_error(path, number, f"{cause}. {hint}")
-                if len(cells) == 1 and _is_header(re.split(f"[{_SEPARATORS}]", cells[0])):
+                if len(cells) == 1 and is_header(re.split(f"[{_SEPARATORS}]", cells[0])):
                     raise row_error(path, number, "this second header has another separator")
                 cells += [""] * (len(header) - len(cells))
-            if any(row := [cells[place].strip() for place in places]):
-                yield number, row, None if time is None else cells[time].strip()
+            row = cells_of(dict(zip(header, cells, strict=False)), places)
+            if any(map(row.get, COLUMNS)):
+                yield number, row
     except csv.Error as error:
         raise row_error(path, number + 1, f"{error}. Check its double quotes") from None
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    return "performative" in "".join(cells).lower() and len(_NAMED.intersection(_names(cells))) > 2
+def _likeness(names: Sequence[str], columns: Columns) -> int:
+    """How many of the names stand for one of COLUMNS, up to 3."""
+    places = columns.places(names)
+    return min(len({places[column][0] for column in COLUMNS if column in places}), 3)
 
 
-def _find_header(path: PathLike, text: str) -> tuple[int, str, list[str]]:
+def _find_header(path: PathLike, text: str, columns: Columns) -> tuple[int, str, list[str]]:
     """The number, separator and names of the first line that is a header, or most like one."""
     readings = [
-        (number, separator, _names(cells))
+        (number, separator, plain(cells))
         for number, line in enumerate(islice(_lines(text), _MAX_TITLE_LINES), 1)
         for separator in _SEPARATORS
         for cells in csv.reader(
@@ -83,65 +98,78 @@ def _find_header(path: PathLike, text: str) -> tuple[int, str, list[str]]:
         )
     ]
     number, separator, header = max(
-        readings,
-        key=lambda reading: min(len(_NAMED.intersection(reading[2])), 3),
-        default=(0, "", []),
+        readings, key=lambda reading: _likeness(reading[2], columns), default=(0, "", [])
     )
-    if _NAMED.isdisjoint(header):
+    if not _likeness(header, columns):
         cause = "there is no header, and the first line is not a JSON object"
-        raise FileError(f"{path}: {cause}. {_WANTED}")
+        raise FileError(f"{path}: {cause}. {_WANTED}, or those that --column NAME=OTHER names")
     return number, separator, header
 
 
-def _places(path: PathLike, number: int, header: list[str]) -> tuple[list[int], int | None]:
-    """Those of COLUMNS in `header`, and that of any time."""
-    if missing := [column for column in COLUMNS if column not in header]:
-        raise row_error(path, number, f"the header has no {' or '.join(missing)}. {_WANTED}")
-    for column in (*COLUMNS, *TIMES):
-        if header.count(column) > 1:
-            raise row_error(path, number, f"the header has two columns named {column}")
-    times = (header.index(name) for name in reversed(TIMES) if name in header)
-    return list(map(header.index, COLUMNS)), next(times, None)
+def _places(
+    path: PathLike, number: int, header: list[str], columns: Columns
+) -> dict[str, tuple[str, str]]:
+    places = columns.places(header)
+    wanted = {column: column for column in COLUMNS} | columns.given
+    if missing := [column for column, name in wanted.items() if name and column not in places]:
+        cause = f"the header has no {' or '.join(wanted[column] for column in missing)}"
+        raise row_error(path, number, f"{cause}. {_WANTED}. {column_hint(missing[0])}")
+    for key, _ in places.values():
+        if header.count(key) > 1:
+            raise row_error(path, number, f"the header has two columns named {key}")
+    return places
 
 
-def _json_rows(path: PathLike, text: str) -> Iterator[Row]:
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str)  # 1.10 is not the name 1.1
+def _json_rows(path: PathLike, text: str, columns: Columns) -> Iterator[Row]:
+    layouts: dict[tuple[str, ...], tuple[list[str], dict[str, tuple[str, str]]]] = {}
+    unseen = {column for column, name in columns.given.items() if name}
     lacking: dict[tuple[str, str], int] = {}  # By performative and key, the first such row.
-    accompanying: set[str] = {*COLUMNS, *TIMES}
+    accompanying: set[str] = set()
     carrying: set[str] = set()
     for number, line in enumerate(_lines(text), 1):
         if line.isspace():
             continue
-        try:
-            record = decoder.decode(line)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "nested too deeply")
-            raise row_error(path, number, f"{cause}. Write one JSON object a line") from None
-        if not isinstance(record, dict):
-            raise row_error(path, number, "this is not a JSON object")
-        values = dict(zip(_names(list(record)), record.values(), strict=True))
-        time = next((name for name in reversed(TIMES) if name in values), None)
-        row = [_cell(path, number, values, column) for column in COLUMNS]
-        if row[-1]:
-            accompanying.update(values)
-            carrying.add(row[3])
-        elif "content" not in values:
-            for key in values:
-                lacking.setdefault((row[3], key), number)
-        yield number, row, time and _cell(path, number, values, time)
+        record = _record(path, number, line)
+        if (layout := tuple(record)) not in layouts:
+            layouts[layout] = plain(layout), columns.places(plain(layout))
+            accompanying.update(key for key, _ in layouts[layout][1].values())
+        keys, places = layouts[layout]
+        row = cells_of(dict(zip(keys, record.values(), strict=True)), places)
+        unseen = unseen and {column for column in unseen if row.get(column) is None}
+        if row.get("content") not in (None, ""):
+            accompanying.update(keys)
+            carrying.add(str(row.get("performative")))
+        elif "content" not in row and "content" not in columns.given:
+            for key in keys:
+                lacking.setdefault((str(row.get("performative")), key), number)
+        yield number, row
+    if unseen:
+        column = min(unseen)
+        raise FileError(f"{path}: no row has {columns.given[column]}. {column_hint(column)}")
     # A step may lack content. But where it usually has some, or none has, another key may hold it.
     for (performative, key), number in lacking.items():
         if key not in accompanying and (performative in carrying or not carrying or _is_like(key)):
-            hint = 'Name the key "content", or write "content": null where there is none'
+            hint = f'Give --column content={key}, or write "content": null where there is none'
             raise row_error(path, number, f"it has no content, but it has {key!r}. {hint}")
+
+
+def _record(path: PathLike, number: int, line: str) -> dict[str, Any]:
+    try:
+        record = decode(line)
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg}. Write one JSON object a line"
+        if error.pos >= len(line.rstrip()) or not (line.rstrip().endswith("}") or "\n" in line):
+            cause = (
+                "this line is cut short, as when its writer is killed. Delete it, and keep one "
+                "JSON object a line"
+            )
+        raise row_error(path, number, cause) from None
+    except (ValueError, RecursionError):
+        raise row_error(path, number, "it is nested too deeply, or a number is too long") from None
+    if not isinstance(record, dict):
+        raise row_error(path, number, "this is not a JSON object")
+    return record
 
 
 def _is_like(key: str) -> bool:
     return bool(get_close_matches(key, ["content", "message", "body", "payload"], cutoff=0.8))
-
-
-def _cell(path: PathLike, number: int, values: Mapping[str, object], column: str) -> str:
-    value = values.get(column)
-    if not isinstance(value, str | None):
-        raise row_error(path, number, f"the {column} must be a string or a number")
-    return (value or "").strip()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, time
+from typing import Any
 
 from inffra.errors import MessageError
 
@@ -36,7 +37,7 @@ class Timeline:
             times.append(seconds)
             self._latest = seconds
 
-    def sort(self, conversations: Mapping[str, list[str]]) -> None:
+    def sort(self, conversations: Mapping[str, list[Any]]) -> None:
         """Put the steps, which were added in this order, into the order of their times."""
         for name, times in self._times.items():
             steps, rows = conversations[name], range(len(times))
@@ -60,5 +61,6 @@ def _read(cell: str) -> tuple[str, float]:
         return _CLOCK, moment.timestamp()
     raise MessageError(
         f"cannot read the time {cell[:60]!r}. "
-        f"Write a number, or ISO 8601 such as 2027-01-31T09:30:00Z"
+        f"Write a number, or ISO 8601 such as 2027-01-31T09:30:00Z. "
+        f"To keep the order of the rows, give --column time="
     )
