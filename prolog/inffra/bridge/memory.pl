@@ -1,12 +1,16 @@
-:- module(inffra_bridge_memory, [save/2, owner/2, restore/3, authored/3]).
+:- module(inffra_bridge_memory,
+          [save/2, cases/3, watch/2, changes/2, layout/2, position/2, owner/2, restore/3, authored/3]).
 :- use_module(library(apply)).
+:- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
+:- use_module('../cases/cases', [completed_case/6]).
 :- use_module('../io/memory').
 :- use_module('../io/messages').
 :- use_module('../io/migration').
 :- use_module('../io/terms').
 :- use_module('../language/frames').
+:- use_module('../reasoning/effects').
 
 /** <module> What an agent starts from: a memory, or the cases in its files
 */
@@ -20,6 +24,55 @@ fact_line(Fact, Line) :-
     term_variables(Fact, Variables),
     letter_names(Variables, Names),
     term_text(Fact, Names, Line).
+
+%!  cases(+Module, +Cases:list, -Lines:list(string)) is det.
+%
+%   Lines store the frames that were completed at each `case(Position, Final)`.
+
+cases(Module, Cases, Lines) :-
+    findall(Line,
+            ( member(case(Position, Final), Cases),
+              completed_case(Module, Position, Final, Frame, Entry, Steps),
+              fact_line(stored(Frame, Entry, Steps, 1), Line)
+            ),
+            Lines).
+
+%!  watch(+Module, -Reply) is det.
+%!  changes(+Module, -Lines:list(string)) is det.
+
+watch(Module, []) :-
+    watch_changes(Module).
+
+changes(Module, Lines) :-
+    take_changes(Module, Effects),
+    findall(Line, ( member(Effect, Effects), fact_line(changed(Effect), Line) ), Lines).
+
+%!  layout(+Module, -Digest:string) is det.
+%
+%   Digest changes with the frames, and with the order of their variables in a cursor.
+
+layout(Module, Digest) :-
+    findall(Line,
+            ( frame_entry(Module, Entry, Frame, Variables),
+              frame_trajectory(Module, Frame, Variables, Trajectory),
+              fact_line(frame(Variables, Frame, Entry, Trajectory), Line)
+            ),
+            Lines),
+    variant_sha1(Lines, Hash),
+    sub_string(Hash, 0, 16, _, Digest).
+
+%!  position(+Text, -Checked:string) is det.
+%
+%   Checked is the position in Text, which came from a file, and can stand in a request.
+
+position(Text, Checked) :-
+    text_term(Text, 1000, Position, _),
+    (   subsumes_term(opening(_), Position)
+    ->  true
+    ;   must_be(list, Position),
+        maplist(subsumes_term(at(_, _, _)), Position)
+    ),
+    format(string(Checked), "~k", [Position]).
 
 %!  owner(+Start:string, -Names:list(string)) is det.
 %

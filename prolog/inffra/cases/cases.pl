@@ -6,6 +6,7 @@
             discard_cases/1,            % +Module
             remember_prefix/4,          % +Module, +Frame, +Done, +Times
             remember_cases/4,           % +Module, +Position, +Final, +Times
+            completed_case/6,           % +Module, +Position, +Final, -Frame, -Entry, -Steps
             remembered_case/5,          % +Module, ?Frame, -Entry, -Steps, -Count
             restore_case/5,             % +Module, +Frame, +Entry, +Steps, +Count
             remembered_counts/3,        % +Module, ?Frame, -Counts
@@ -84,15 +85,19 @@ remember_prefix(Module, Frame, Done, Times) :-
 %   that they completed.
 
 remember_cases(Module, Position, Final, Times) :-
-    forall(( member(Cursor, Position),
-             frame_next(Module, Cursor, _, Next, _),
-             ( Next = then(_) ; Next-Final == end-true )
-           ),
-           ( Cursor = at(Frame, _, Variables),
-             frame_steps(Module, Frame, Variables, Steps),
-             frame_entry(Module, Entry, Frame, Variables),
-             restore_case(Module, Frame, Entry, Steps, Times)
-           )).
+    forall(completed_case(Module, Position, Final, Frame, Entry, Steps),
+           restore_case(Module, Frame, Entry, Steps, Times)).
+
+%!  completed_case(+Module, +Position:list, +Final:boolean, -Frame, -Entry, -Steps:list) is nondet.
+
+completed_case(Module, Position, Final, Frame, Entry, Steps) :-
+    member(Cursor, Position),
+    frame_next(Module, Cursor, _, Next, _),
+    ( Next = then(_) ; Next-Final == end-true ),
+    Cursor = at(Frame, _, Variables),
+    once(( frame_steps(Module, Frame, Variables, Steps),
+           frame_entry(Module, Entry, Frame, Variables)
+         )).
 
 %!  restore_case(+Module, +Frame, +Entry, +Steps:list, +Count:integer) is semidet.
 %!  remembered_case(+Module, ?Frame, -Entry, -Steps:list, -Count:integer) is nondet.

@@ -58,6 +58,14 @@ memory_shape(coefficients(model, string, string, list(list(number)), list(list(s
 memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, between(1.0, inf),
                      size)).
 memory_shape(random_state(between(0, inf), between(0, inf))).
+memory_shape(encounter(string)).
+memory_shape(changed(compound)).
+memory_shape(met(atom)).
+memory_shape(passed(atom)).
+memory_shape(forgot(atom)).
+memory_shape(lesson(model, string, row, amounts, size, between(1.0, inf), size, size,
+                    between(0, 1))).
+memory_shape(amendment(model, string, row, number, size)).
 memory_shape(record(atom, any, number, number, nonneg, nonneg, nonneg)).
 memory_shape(weight(oneof([going_on, others]), string, ground, ground, number, size)).
 memory_shape(went_on(string, atom, list, size, size)).
@@ -75,6 +83,10 @@ well_formed(Fact) :-
     consistent(Fact),
     !.
 
+consistent(changed(Effect)) :-
+    !,
+    ( Effect = +Fact ; Effect = -Fact ),
+    callable(Fact).
 consistent(scale(_, _, Name, Values, _, _)) :-
     !,
     Values \== [],
@@ -277,17 +289,22 @@ subject(Fact, frame(Frame)) :-
     fact_frame(Fact, Frame, _, _),
     !.
 subject(Change, predicate(Name/Arity)) :-
-    ( Change = lost(Fact) ; Change = gained(Fact) ),
+    change_effect(Change, Effect),
+    arg(1, Effect, Fact),
     functor(Fact, Name, Arity).
 
-apply_fact(lost(Fact), Module, _, Learned, Learned) :-
+%   What is `lost` was in the files.  A store also keeps each later effect, as `changed`.
+
+change_effect(lost(Fact),      -Fact).
+change_effect(gained(Fact),    +Fact).
+change_effect(changed(Effect), Effect).
+
+apply_fact(Change, Module, _, Learned, Learned) :-
+    change_effect(Change, Effect),
     !,
+    arg(1, Effect, Fact),
     changeable(Module, Fact),
-    change(Module, -Fact, _).
-apply_fact(gained(Fact), Module, _, Learned, Learned) :-
-    !,
-    changeable(Module, Fact),
-    change(Module, +Fact, _).
+    change(Module, Effect, _).
 apply_fact(stored(Frame, Entry, Steps, Count), Module, _, Learned, Learned) :-
     !,
     restore_case(Module, Frame, Entry, Steps, Count).

@@ -1,5 +1,7 @@
 :- module(inffra_effects,
           [ change/3,                   % +Module, +Effect, -Changed
+            watch_changes/1,            % +Module
+            take_changes/2,             % +Module, -Effects
             changeable/2,               % +Module, ?Head
             supposing/3                 % +Module, +Effects, :Goal
           ]).
@@ -25,7 +27,8 @@ change(Module, Effect, Changed) :-
     (   callable(Fact),
         may_change(Module, Fact)
     ->  change_(Effect, Module, Changed),
-        outdate_tables
+        outdate_tables,
+        ( watched(Module), Changed == 1 -> assertz(Module:'$changed'(Effect)) ; true )
     ;   raise(not_dynamic(Fact))
     ).
 
@@ -56,6 +59,21 @@ is_fact(Module, Fact) :-
     ->  memberchk(Fact, Few)
     ;   clause(Module:Fact, true)
     ).
+
+%!  watch_changes(+Module) is det.
+%!  take_changes(+Module, -Effects:list) is det.
+%
+%   Effects have really changed Module since they were last taken.  Supposed ones leave no trace,
+%   since their notes are rolled back with them.
+
+watch_changes(Module) :-
+    dynamic(Module:'$changed'/1).
+
+watched(Module) :-
+    current_predicate(Module:'$changed'/1).
+
+take_changes(Module, Effects) :-
+    findall(Effect, retract(Module:'$changed'(Effect)), Effects).
 
 %!  changeable(+Module, ?Head) is nondet.
 %

@@ -119,8 +119,8 @@ class _Table:
         """Other threads may have had encounters meanwhile, under ids or with other peers."""
         keys = {(None, name) for name in self._parties}
         return {
-            agent.name: sum((each.reward for each in encounters if each.key[:2] in keys), 0.0)
-            for agent, encounters in self._watched.items()
+            agent.name: sum((e.reward for e in seen if seen[e] and e.key[:2] in keys), 0.0)
+            for agent, seen in self._watched.items()
         }
 
     def _carry(self, speaker: Peer, said: Sequence[str]) -> list[tuple[Peer, Sequence[str]]]:

@@ -6,15 +6,30 @@ from collections.abc import Hashable
 from inffra.agent.state import EncounterState, Key
 from inffra.errors import InffraError
 
+Watcher = dict[EncounterState, bool]
+"""It collects the encounters that change or are forgotten, and whether each has moved."""
+
+SPARE_ANSWERS = 100
+"""How many message ids an encounter keeps that are not of its own steps."""
+
 
 class Encounters:
     """Those under way, and the latest that have ended. A peer of None means the latest peer."""
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, has_roles: bool) -> None:
+        self._has_roles = has_roles
         self._live = _Register(limit)
         self._recent = _Register(2 * limit)
-        self.watchers: dict[int, dict[EncounterState, None]] = {}
-        """Each collects the encounters that are filed while it is here."""
+        self.watchers: dict[int, Watcher] = {}
+
+    def __contains__(self, encounter: EncounterState) -> bool:
+        return encounter in (self._recent.at(encounter.key), self._live.at(encounter.key))
+
+    def under_way(self) -> list[EncounterState]:
+        return self._live.by_age()
+
+    def ended_or_not(self) -> list[EncounterState]:
+        return list(dict.fromkeys([*self._recent.by_age(), *self._live.by_age()]))
 
     def live(self, conversation: Hashable, peer: str | None) -> EncounterState | None:
         return self._live.get(conversation, peer)
@@ -25,7 +40,12 @@ class Encounters:
 
     def involving(self, conversation: Hashable, party: str | None) -> list[EncounterState]:
         """Those of them in which `party` has a role."""
-        return [each for each in self.sharing(conversation) if party in each.parties]
+        return self._live.involving(conversation, party, self._has_roles)
+
+    def known(self, conversation: Hashable, party: str | None) -> list[EncounterState]:
+        """The same, and then the recent ones, the latest first."""
+        recent = self._recent.involving(conversation, party, self._has_roles)
+        return [*self.involving(conversation, party), *reversed(recent)]
 
     def ended(self, conversation: Hashable, peer: str) -> EncounterState | None:
         encounter = self._recent.get(conversation, peer)
@@ -33,11 +53,10 @@ class Encounters:
 
     def recent(self, conversation: Hashable, party: str | None) -> EncounterState:
         """The latest with that peer, or else the latest in which it has had a role."""
-        if encounter := self._recent.get(conversation, party) or self.live(conversation, party):
+        if encounter := self._recent.get(conversation, party):
             return encounter
-        for encounter in reversed(self._recent.all(conversation)):
-            if party in encounter.parties:
-                return encounter
+        if known := self.known(conversation, party):
+            return known[0]
         raise InffraError(
             f"there is no recent encounter with conversation={conversation!r}, peer={party!r}"
         )
@@ -45,13 +64,28 @@ class Encounters:
     def file(self, encounter: EncounterState) -> EncounterState | None:
         """Note that `encounter` has moved on, or ended. Return any that there is no room for."""
         for watcher in self.watchers.values():
-            watcher[encounter] = None
-        self._recent.add(encounter)
+            watcher[encounter] = True
+        earlier = self._recent.at(encounter.key)
+        if earlier in (None, encounter) or _supersedes(encounter):
+            if earlier and earlier is not encounter:
+                kept = list(earlier.answers.items())[-SPARE_ANSWERS:]
+                encounter.answers = dict(kept) | encounter.answers
+            self.touch(earlier, self._recent.add(encounter))
         if not encounter.over:
             return self._live.add(encounter)
         self._live.remove(encounter.key)
         encounter.shed()
         return None
+
+    def touch(self, *encounters: EncounterState | None) -> None:
+        for watcher in self.watchers.values():
+            for encounter in filter(None, encounters):
+                watcher.setdefault(encounter, False)
+
+
+def _supersedes(encounter: EncounterState) -> bool:
+    """A stray step under an id leaves its conversation's last encounter to a late reward."""
+    return bool(encounter.stages or encounter.decided or encounter.conversation is None)
 
 
 class _Register:
@@ -70,6 +104,20 @@ class _Register:
         if peer is not None:
             return self._by_age.get((conversation, peer, 0))
         return next(reversed(self._by_conversation.get(conversation, {}).values()), None)
+
+    def at(self, key: Key) -> EncounterState | None:
+        return self._by_age.get(key)
+
+    def involving(
+        self, conversation: Hashable, party: str | None, has_roles: bool
+    ) -> list[EncounterState]:
+        if has_roles and party is not None:
+            return [each for each in self.all(conversation) if party in each.parties]
+        encounter = self.get(conversation, party)
+        return [encounter] if encounter else []
+
+    def by_age(self) -> list[EncounterState]:
+        return list(self._by_age.values())
 
     def all(self, conversation: Hashable) -> list[EncounterState]:
         return list(self._by_conversation.get(conversation, {}).values())

@@ -67,10 +67,15 @@ class Events:
             yield from self._stops(encounter)
         self.end(encounter)
 
-    def takes_in(self, encounter: EncounterState, step: Step) -> bool:
-        """Whether `step` fits, has crossed one of the agent's, or has overtaken another."""
+    def takes_in(self, encounter: EncounterState, step: Step, is_new: bool) -> bool:
+        """Whether `step` fits, has crossed one of the agent's, or has overtaken another.
+
+        Unless it `is_new`, it may be a repeat, which is not held.
+        """
         if self._fits(encounter, step) or self._crossed(encounter, step):
             return True
+        if not is_new and encounter.has_heard(step):
+            return False
         view = encounter.view("")
         earlier = (view._replace(position=stage.position) for stage, _ in encounter.in_flight)
         if len(encounter.held) < _MOST_HELD and any(
@@ -162,6 +167,7 @@ class Events:
             self.mind.make_room(encounter.peer)
             if encounter.stores:
                 self.mind.reasoner.remember(encounter.stages)
+                self.mind.journal.append(("cases", encounter.stages))
 
     def leave(self, encounter: EncounterState) -> None:
         """The encounter is over, and nothing waits for it."""

@@ -1,7 +1,6 @@
 """The learners' part of a memory file. prolog/inffra/io/memory.pl reads it, and has the rest."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import astuple
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from inffra.agent.migration import migrate
 from inffra.agent.mind import Mind, Record, Trials
 from inffra.errors import FileError
-from inffra.files import PathLike, read_start, read_text, write_text
+from inffra.files import PathLike, read_start, write_text
 from inffra.learning.examples import PEER, Example
 from inffra.learning.scales import Scale
 from inffra.learning.smdp import Entry
@@ -19,13 +18,49 @@ from inffra.reasoner import atom, call, string
 from inffra.reasoner.moves import read_attributes
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
+END = "end_of_memory.\n"
 _REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
 
 
-def save(mind: Mind, path: PathLike) -> None:
+def save(mind: Mind, encounters: Iterable[str], path: PathLike) -> None:
+    """`encounters` are JSON, from saving.py."""
     _check_replaceable(mind.name, path)
-    facts = [f"owner({atom(mind.name)})", *mind.reasoner.memory(), *_facts(mind), "end_of_memory"]
-    write_text(path, _HEADER + "".join(f"{fact}.\n" for fact in facts))
+    write_text(
+        path, whole(mind) + _lines(_fact("encounter", [], each) for each in encounters) + END
+    )
+
+
+def whole(mind: Mind) -> str:
+    """The lines of a memory, but for its `END`."""
+    return _HEADER + _lines([f"owner({atom(mind.name)})", *mind.reasoner.memory(), *_facts(mind)])
+
+
+def changes(mind: Mind, peers: Iterable[str]) -> str:
+    """The lines that bring a memory up to date with the journal and the records of `peers`."""
+    names = {id(model): name for name, model in mind.models.items()}
+    facts, changed = mind.reasoner.changes(), dict.fromkeys(peers)
+    states: dict[str, None] = {}
+    while mind.journal:
+        match mind.journal.popleft():
+            case "lesson", model, question, example, variance, both:
+                fields = question, *_example(example), variance, int(both)
+                facts.append(_fact("lesson", [names[id(model)]], *fields))
+            case "amendment", model, *fields:
+                facts.append(_fact("amendment", [names[id(model)]], *fields))
+            case "cases", stages:
+                facts += mind.reasoner.case_facts(stages)
+            case "state", state:
+                states[state] = None
+            case event, peer:
+                facts.append(_fact(event, [atom(peer)]))
+                changed[peer] = None
+    if facts or changed or states:
+        facts += [*_state_facts(mind, states), *_record_facts(mind, changed), _random_fact(mind)]
+    return _lines(facts)
+
+
+def _lines(facts: Iterable[str]) -> str:
+    return "".join(f"{fact}.\n" for fact in facts)
 
 
 def _check_replaceable(name: str, path: PathLike) -> None:
@@ -39,20 +74,19 @@ def _check_replaceable(name: str, path: PathLike) -> None:
             raise FileError(f"{path}: this is not a memory that {name} can replace. Save elsewhere")
 
 
-def restore(mind: Mind, path: PathLike) -> list[str]:
-    """Load the file into `mind`, and return a sentence for each thing that does not fit."""
-    text = read_text(path)
+def restore(mind: Mind, text: str, source: PathLike) -> tuple[list[str], list[str]]:
+    """Load a memory. Return its encounters, and a sentence for each thing that does not fit."""
     try:
         facts, episodes, notes = mind.reasoner.restore(text)
     except FileError as error:
-        raise FileError(f"{path}:{error}") from None
+        raise FileError(f"{source}:{error}") from None
     for fact in facts:
         if fact[0] == "owner" and fact[1] != mind.name:
-            raise FileError(f"{path}: this is the memory of {fact[1]}, not of {mind.name}")
+            raise FileError(f"{source}: this is the memory of {fact[1]}, not of {mind.name}")
         _restore(mind, fact)
     migrate(mind, episodes)
     mind.make_room()
-    return notes
+    return [fact[1] for fact in facts if fact[0] == "encounter"], notes
 
 
 def _text(value: object) -> str:
@@ -76,21 +110,45 @@ def _fact(name: str, terms: list[str], *values: object) -> str:
 
 def _facts(mind: Mind) -> Iterator[str]:
     options = mind.options
-    for state, entries in options.q.items():
-        for frame, entry in entries.items():
-            yield _fact("q", [state, atom(frame)], entry.value, entry.visits)
-    yield from (_fact("visits", [state], count) for state, count in options.visits.items())
-    yield from (_fact("later", [state], value) for state, value in options.later.items())
-    yield _fact("rewards", [], options.reward_sum, options.episodes)
-    yield _fact("time", [], mind.records.time)
-    for peer, each in mind.records.by_peer.items():
-        yield _fact("peer", [atom(peer)], *astuple(each))
-    yield from (_fact("trials", [], name, *each) for name, each in mind.records.trials.items())
+    yield from _state_facts(mind, dict.fromkeys([*options.visits, *options.q, *options.later]))
+    yield from _record_facts(mind, mind.records.by_peer)
     for name, model in mind.models.items():
         for question, regression in model.regressions.items():
             yield from _regression_facts([name, string(question)], regression)
+    yield _random_fact(mind)
+
+
+def _state_facts(mind: Mind, states: Iterable[str]) -> Iterator[str]:
+    options = mind.options
+    for state in states:
+        for frame, entry in options.q.get(state, {}).items():
+            yield _fact("q", [state, atom(frame)], entry.value, entry.visits)
+        for name, table in ("visits", options.visits), ("later", options.later):
+            if state in table:
+                yield _fact(name, [state], table[state])
+    yield _fact("rewards", [], options.reward_sum, options.episodes)
+
+
+def _record_facts(mind: Mind, peers: Iterable[str]) -> Iterator[str]:
+    records = mind.records
+    yield _fact("time", [], records.time)
+    for peer in peers:
+        if record := records.by_peer.get(peer):
+            yield _fact("peer", [atom(peer)], *(getattr(record, name) for name in Record.__slots__))
+    yield from (_fact("trials", [], name, *each) for name, each in records.trials.items())
+
+
+def _random_fact(mind: Mind) -> str:
     generator = mind.random.bit_generator.state["state"]
-    yield _fact("random_state", [], generator["state"], generator["inc"])
+    return _fact("random_state", [], generator["state"], generator["inc"])
+
+
+def _example(example: Example) -> tuple[object, ...]:
+    return example.attributes, example.targets, example.stakes, example.count, example.scatter
+
+
+def _read_example(attributes: Any, targets: Any, *sizes: float) -> Example:
+    return Example(read_attributes(attributes), read_attributes(targets), *map(float, sizes))
 
 
 def _regression_facts(head: list[str], regression: Regression) -> Iterator[str]:
@@ -101,9 +159,7 @@ def _regression_facts(head: list[str], regression: Regression) -> Iterator[str]:
         yield _fact("scale", head, attribute, *scale, relevance.evidence.get(attribute, 0.0))
     stores = [("own", examples) for examples in process.by_peer.values()]
     for store, examples in [*stores, ("pool", process.pool)]:
-        for one in examples:
-            sizes = one.stakes, one.count, one.scatter
-            yield _fact("example", [*head, store], one.attributes, one.targets, *sizes)
+        yield from (_fact("example", [*head, store], *_example(each)) for each in examples)
     blend = regression.gain, regression.disagreement, regression.odds
     yield _fact("linear", head, linear.targets, linear.features, *blend)
     for peer, weights in linear.weights.items():
@@ -116,6 +172,7 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
         case ["q", state, frame, value, visits]:
             options.q.setdefault(state, {})[frame] = Entry(float(value), visits)
         case ["visits", state, count]:
+            options.visits.pop(state, None)
             options.visits[state] = count
         case ["later", state, value]:
             options.later[state] = float(value)
@@ -151,6 +208,16 @@ def _restore(mind: Mind, fact: list[Any]) -> None:
             mind.records.trials[name] = Trials(times, float(surplus))
         case [kind, name, question, *fields] if kind in _REGRESSION_FACTS:
             _restore_regression(mind.models[name].regression(question), [kind, *fields])
+        case ["lesson", name, question, *fields, variance, both]:
+            mind.models[name].take(question, _read_example(*fields), float(variance), bool(both))
+        case ["amendment", name, question, row, change, stakes]:
+            mind.models[name].correct(question, read_attributes(row), change, stakes)
+        case ["met", peer]:
+            mind.records.meet(peer)
+        case ["passed", peer]:
+            mind.pass_over(peer)
+        case ["forgot", peer]:
+            mind.forget(peer)
         case ["random_state", state, increment]:
             generator = mind.random.bit_generator
             numbers = {"state": state % 2**128, "inc": increment % 2**128}
@@ -168,10 +235,8 @@ def _restore_regression(regression: Regression, fact: list[Any]) -> None:
             relevance.scales[attribute] = Scale(tuple(values), recurrence)
             if weight:
                 relevance.evidence[attribute] = float(weight)
-        case ["example", store, attributes, targets, *sizes]:
-            example = Example(
-                read_attributes(attributes), read_attributes(targets), *map(float, sizes)
-            )
+        case ["example", store, *fields]:
+            example = _read_example(*fields)
             peer = str(example.attributes[PEER])
             (process.pool if store == "pool" else process.by_peer.setdefault(peer, [])).append(
                 example

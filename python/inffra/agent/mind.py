@@ -1,11 +1,11 @@
 """All that lasts of an agent from one encounter to the next."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice
 from statistics import median_low
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -94,16 +94,26 @@ class Mind:
         self.peer_model: PeerModel = self.answers if isinstance(model, str) else Checked(model)
         self.options = OptionLearner(settings.gamma, settings.max_cases)
         """The paper's agent learns only this."""
+        self.journal: deque[tuple[Any, ...]] = deque(maxlen=0)
+        """What has changed, once `keep_journal` is called. memory.py turns it into facts."""
+
+    def keep_journal(self) -> None:
+        self.journal = deque()
+        for model in self.models.values():
+            model.journal = self.journal
+        self.reasoner.note_changes()
 
     def meet(self, encounter: EncounterState) -> None:
         """Note who and when, and count the meeting. The stalest peer may have to be forgotten."""
         encounter.meeting = encounter.context = self.records.attributes(encounter.peer)
         if encounter.learning:
             self.records.meet(encounter.peer)
+            self.journal.append(("met", encounter.peer))
             self.make_room()
 
     def pass_over(self, peer: str) -> None:
         """It counts as a meeting, so that beliefs age. But it takes no other peer's place."""
+        self.journal.append(("passed", peer))
         records = self.records.by_peer
         if peer not in records and len(records) < self.settings.max_peers:
             records[peer] = self.records.get(peer)
@@ -113,10 +123,16 @@ class Mind:
 
     def make_room(self, *late: str) -> None:
         """Forget the stalest peers beyond the limit, and again any that were learned of `late`."""
-        forgotten = [peer for peer in late if peer not in self.records.by_peer]
+        for peer in late:
+            if peer not in self.records.by_peer:
+                self.forget(peer)
         while len(self.records.by_peer) > self.settings.max_peers:
-            forgotten.append(self.records.by_peer.popitem(last=False)[0])
-        for peer, model in product(forgotten, self.models.values()):
+            self.forget(next(iter(self.records.by_peer)))
+
+    def forget(self, peer: str) -> None:
+        self.journal.append(("forgot", peer))
+        self.records.by_peer.pop(peer, None)
+        for model in self.models.values():
             model.forget(peer)
 
     def cost(self, move: Move) -> float:

@@ -99,6 +99,7 @@ class PaperAgent:
             state, frame, slope = encounter.credited
             if entry := learner.entry(state, frame):
                 entry.value += slope * (filtered - taught["q"])
+                mind.journal.append(("state", state))
         taught |= {"raw": reward, "q": filtered}
 
     def _follow(self, encounter: EncounterState, framing: Framing) -> int | None:
@@ -123,6 +124,7 @@ class PaperAgent:
         index = framing.draw(mind.random)
         if encounter.learning and (index is not None or framing.may_pass):
             mind.options.visit(framing.state)
+            mind.journal.append(("state", framing.state))
         if index is not None:
             if encounter.learning:
                 encounter.choices.append((framing.state, encounter.rounds))
@@ -144,6 +146,7 @@ class PaperAgent:
                 option.state, option.frame, option.start, reward, duration, best_next
             )
             encounter.credited = option.state, option.frame, slope
+            self._mind.journal.append(("state", option.state))
 
     def _learn_later(self, encounter: EncounterState, value: float) -> None:
         later = self._mind.options.later
@@ -151,3 +154,4 @@ class PaperAgent:
             state, _ = encounter.choices.pop(0)
             known = later.get(state, value)
             later[state] = known + _LATER_RATE * (value - known)
+            self._mind.journal.append(("state", state))

@@ -57,6 +57,9 @@ class Settings(Constants):
     partial_view: bool = Field(
         False, description="Believe a peer's action even if its preconditions seem to fail"
     )
+    timeout: float | None = Field(
+        None, gt=0, description="Seconds of silence, after which tick() ends an encounter"
+    )
     learning: bool = Field(True, description="Learn from encounters, and explore")
     explanations: bool = Field(True, description="Keep what explain() needs, at some cost in speed")
     cache: bool = Field(True, description="Reuse Prolog's answers while the knowledge stands")

@@ -1,5 +1,6 @@
 """One encounter as one agent sees it. It is plain data, and points into no cache."""
 
+import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
@@ -102,6 +103,20 @@ class EncounterState:
     taught: dict[str, float] = field(default_factory=dict)
     """What each learner was told of its reward, so that a late change can be amended."""
 
+    # For a network that repeats and drops messages.
+    since: float = 0.0
+    """The time of its latest event."""
+    latest: list[str] = field(default_factory=list)
+    """The steps that the agent took then."""
+    answers: dict[tuple[str, Hashable], list[str]] = field(default_factory=dict)
+    """The steps with which the agent has answered each sender and message id."""
+    threads: dict[str, str] = field(default_factory=dict)
+    """What a transport calls the conversation with each party."""
+    checksums: list[int] = field(default_factory=list)
+    """Once it is over, those of the steps that it had heard."""
+    said: list[str] = field(default_factory=list)
+    """Once it is over, its steps, if others of its group went on."""
+
     # The default learner's.
     pledges: dict[str, float] = field(default_factory=dict)
     """For the slot of each step that it may owe next, the loss that it foresaw and must bear."""
@@ -153,8 +168,20 @@ class EncounterState:
         """One that stays where this one stands now."""
         return replace(self, steps=self.steps[:], stages=self.stages[:])
 
+    def addressed(self, texts: list[str]) -> list[Step]:
+        """Steps that the agent has taken in it, as it returned them."""
+        steps = (text if isinstance(text, Step) else Step.written(text) for text in texts)
+        return [step if step.receiver else step.addressed(self.parties) for step in steps]
+
+    def has_heard(self, step: Step) -> bool:
+        return step in self.held or step in self.steps or _checksum(step) in self.checksums
+
     def shed(self) -> None:
-        """It is over. Keep only what a late reward needs."""
+        """It is over. Keep only what a late reward or a repeated message needs."""
+        taken = self.steps[: len(self.stages)]
+        self.checksums += [_checksum(step) for step in taken if step.sender != self.name]
+        if self.group and (self.group.busy or self.group.waiting):
+            self.said += taken
         self.begun = self.begun or bool(self.steps)
         self.steps, self.stages, self.pledges, self.goal, self.meeting = [], [], {}, None, {}
         self.held = []
@@ -167,3 +194,7 @@ class EncounterState:
         position = "opening(self)" if opens else self.stage.position
         group = self.group.number if self.group else 0
         return View(self.name, self.peer, extras, self.steps, position, group)
+
+
+def _checksum(step: Step) -> int:
+    return zlib.crc32(step.encode())

@@ -1,8 +1,9 @@
 """The default models: of what a peer will answer, and of what a situation will bring."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -29,6 +30,8 @@ class Model:
         self, constants: Constants, stakes: Callable[[Attributes], float], cap: float = math.inf
     ) -> None:
         self.regressions: dict[str, Regression] = {}
+        self.journal: deque[tuple[Any, ...]] = deque(maxlen=0)
+        """It is told of each lesson and amendment, from which a store can repeat them."""
         self._constants, self._stakes, self._cap = constants, stakes, cap
 
     def regression(self, question: str) -> Regression:
@@ -38,6 +41,14 @@ class Model:
             )
             self.regressions[question] = Regression(process, LinearModel(self.categorical))
         return self.regressions[question]
+
+    def take(self, question: str, example: Example, variance: float, both: bool = True) -> None:
+        self.journal.append(("lesson", self, question, example, variance, both))
+        self.regression(question).learn(example, variance, both)
+
+    def correct(self, question: str, row: Attributes, change: float, stakes: float) -> None:
+        self.journal.append(("amendment", self, question, row, change, stakes))
+        self.regression(question).process.amend(row, "amount", change, stakes)
 
     def forget(self, peer: str) -> None:
         for regression in self.regressions.values():
@@ -94,7 +105,7 @@ class Answers(Model):
         """The peer has answered `count` times, and each answer has had its share."""
         scatter = count * max(0.0, 1 - sum(share * share for share in shares.values()))
         example = Example(attributes, shares, self._stakes(attributes), float(count), scatter)
-        self.regression(question).learn(example, _VARIANCE)
+        self.take(question, example, _VARIANCE)
 
     def _answered(self, question: str) -> str:
         """Each question ends with the slot of the step that the peer answers."""
@@ -128,13 +139,11 @@ class Amounts(Model):
         span = self._span(question, attributes, span, amount)
         targets = {"amount": float(amount)}
         example = Example(attributes, targets, self._stakes(attributes), float(count))
-        self.regression(question).learn(example, span**2 / 4, linear)
+        self.take(question, example, span**2 / 4, linear)
 
     def amend(self, question: str, attributes: Attributes, change: float) -> None:
         """The amount that was learned for `attributes` was really greater by `change`."""
-        self.regression(question).process.amend(
-            attributes, "amount", change, self._stakes(attributes)
-        )
+        self.correct(question, attributes, change, self._stakes(attributes))
 
     def _span(self, question: str, row: Attributes, least: float, *amounts: float) -> float:
         known = [sum(each.targets.values()) for each in self.examples(question, str(row[PEER]))]

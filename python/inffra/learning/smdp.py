@@ -53,7 +53,7 @@ class OptionLearner:
 
     def visit(self, state: str) -> None:
         self.visits[state] = self.visits.pop(state, 0) + 1
-        if len(self.visits) > self.limit:
+        while len(self.visits) > self.limit:
             stalest = next(iter(self.visits))
             for table in self.visits, self.q, self.later:
                 table.pop(stalest, None)

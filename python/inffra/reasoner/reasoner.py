@@ -1,9 +1,9 @@
 """One agent's typed calls into Prolog, and the cache in front of them."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from inffra.errors import InffraError
@@ -58,6 +58,9 @@ class Reasoner:
         self._prepare("prepare")
         self.version = 0
         """It goes up whenever the knowledge may have changed."""
+        self.rewrites = 0
+        """How often it may have changed in a way that `changes` cannot tell."""
+        self._noted = 0
         self._cache: dict[str, Any] = {}
         self._size = 0
         self._resting_on_cases: list[str] = []
@@ -195,13 +198,10 @@ class Reasoner:
 
     def remember(self, stages: Sequence[Stage]) -> None:
         """Store an encounter that went through `stages`. Prolog hears of it when it matters."""
-        for count, stage in enumerate(stages, 1):
-            self._prefixes.update({(each.frame, each.done): 1 for each in stage.cursors})
-            final = count == len(stages) and stage.complete
-            if final or stage.situation:
-                case = f"{stage.position},{'true' if final else 'false'}"
-                self._pending += 0 if case in self._cases else len(case)
-                self._cases[case] += 1
+        self._prefixes.update(_prefixes(stages))
+        for case in _cases(stages):
+            self._pending += 0 if case in self._cases else len(case)
+            self._cases[case] += 1
         while self._resting_on_cases:
             self._cache.pop(self._resting_on_cases.pop(), None)
         if self._pending > _PENDING_SIZE:
@@ -219,6 +219,7 @@ class Reasoner:
 
     def reset_knowledge(self) -> None:
         self._outdate()
+        self.rewrites += 1
         call("agent", f"reset({self._module})", UNBOUNDED)
 
     def query(self, goal: str) -> list[dict[str, Term]]:
@@ -230,6 +231,7 @@ class Reasoner:
         finally:
             if not pure:
                 self._outdate()
+                self.rewrites += 1
                 self._prepare("reconsider")
 
     def blames(self, error: InffraError, steps: Sequence[Step]) -> bool:
@@ -242,6 +244,34 @@ class Reasoner:
         self._flush(counters=True)
         facts: list[str] = call("memory", f"save({self._module})", UNBOUNDED, UNBOUNDED)
         return facts
+
+    def case_facts(self, stages: Sequence[Stage]) -> list[str]:
+        """The facts of a memory file that stand for `remember(stages)`."""
+        facts = [
+            f"counts({atom(frame)},{[0] * (done - 1) + [times]})"
+            for (frame, done), times in Counter(_prefixes(stages)).items()
+        ]
+        cases = ",".join(f"case({case})" for case in _cases(stages))
+        return [*facts, *call("memory", f"cases({self._module},[{cases}])", UNBOUNDED, UNBOUNDED)]
+
+    def note_changes(self) -> None:
+        """From now on, `changes` can tell how the knowledge has changed."""
+        call("memory", f"watch({self._module})")
+        self._noted = self.version
+
+    def changes(self) -> list[str]:
+        """The facts of a memory file for each effect, `tell` and `forget` since the last call."""
+        if self._noted == self.version:
+            return []
+        self._noted = self.version
+        facts: list[str] = call("memory", f"changes({self._module})", UNBOUNDED, UNBOUNDED)
+        return facts
+
+    @cached_property
+    def layout(self) -> str:
+        """A digest of the frames. A position holds only for those that it was made for."""
+        digest: str = call("memory", f"layout({self._module})", UNBOUNDED, UNBOUNDED)
+        return digest
 
     def restore(self, text: str) -> tuple[list[list[Any]], list[list[Any]], list[str]]:
         """Take in a memory file. See bridge/memory.pl for the reply."""
@@ -295,8 +325,8 @@ class Reasoner:
         """Tell Prolog of the new cases. No decision rests on the `counters`, so they can wait."""
         prefixes = ""
         if counters:
-            counts = [(frame, done, n) for (frame, done), n in self._prefixes.items() if done]
-            prefixes = ",".join(f"prefix({atom(frame)},{done},{n})" for frame, done, n in counts)
+            counts = self._prefixes.items()
+            prefixes = ",".join(f"prefix({atom(frame)},{done},{n})" for (frame, done), n in counts)
             self._prefixes.clear()
         if self._cases or prefixes:
             cases = ",".join(f"cases({case},{times})" for case, times in self._cases.items())
@@ -321,6 +351,19 @@ class Reasoner:
 @lru_cache(maxsize=1024)
 def _parties(name: str, peer: str) -> str:
     return f"{atom(name)},{atom(peer)}"
+
+
+def _prefixes(stages: Sequence[Stage]) -> Iterator[tuple[str, int]]:
+    for stage in stages:
+        yield from {(each.frame, each.done): None for each in stage.cursors if each.done}
+
+
+def _cases(stages: Sequence[Stage]) -> Iterator[str]:
+    """Each position at which a frame was completed, and whether the encounter ended there."""
+    for count, stage in enumerate(stages, 1):
+        final = count == len(stages) and stage.complete
+        if final or stage.situation:
+            yield f"{stage.position},{'true' if final else 'false'}"
 
 
 def _root(reply: Sequence[Any]) -> Move:
