@@ -2,7 +2,7 @@
 
 Each call writes what it has changed in one transaction. Nothing is run again to recover: the
 encounters are data, and the memory is a memory file that grows by a few facts with each call. It is
-written anew once those outweigh it.
+written anew once those have grown large.
 """
 
 import ctypes
@@ -124,7 +124,7 @@ class Store:
             self._room -= len(lines)
             if self._room < 0:
                 lines = memory.whole(mind)
-                self._room = max(len(lines) // 2, _LEAST_GROWTH)
+                self._room = max(len(lines) // 4, _LEAST_GROWTH)
                 database.execute("DELETE FROM memory")
             if lines:
                 database.execute("INSERT INTO memory (lines) VALUES (?)", [lines])
