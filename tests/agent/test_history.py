@@ -109,6 +109,12 @@ def test_a_silence_that_ended_in_a_stop_counts_against_the_peer(ann, asker):
     assert worth(ann, "bob") > 0.8 > 0.4 > worth(ann, "cy")
 
 
+def test_so_does_one_with_one_of_several_peers(ann):
+    both = [*done("ann", "bob"), *done("ann", "cy")[:2], "stop(ann,cy)"]
+    assert ann.learn_from(log(*[both] * 10)) == 0
+    assert worth(ann, "bob") > 0.8 > 0.4 > worth(ann, "cy")
+
+
 SHOPPING = """
 frame(buy, [{member(Item, [tea,jam])}, order(A,B,Item), ship(B,A)]).
 """

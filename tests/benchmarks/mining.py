@@ -4,6 +4,7 @@ Run `python tests/benchmarks/mining.py [SEED]`.
 """
 
 import random
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -71,7 +72,9 @@ def score(protocol, folder, seed=0, rounds=6, tries=2000):
     rng = random.Random(seed)
     pool = rng.sample([step for steps in fresh for step in steps], 200)
     spoiled = [spoil(steps, pool + steps, rng) for steps in rng.choices(fresh, k=tries)]
-    wrong = rejected(protocol, [steps for steps in spoiled if steps], folder)
+    patterns = folder / "patterns.pl"  # Mining finds no arithmetic.
+    patterns.write_text(re.sub(r"\{\w+ is .*?\}, ", "", protocol.read_text()))
+    wrong = rejected(patterns, [steps for steps in spoiled if steps], folder)
     return {
         "frames": len(frames),
         "fresh conform": 1 - len(rejected(mined, fresh, folder)) / len(fresh),

@@ -44,6 +44,22 @@ def test_check_fails_on_a_conversation_that_does_not_conform(favours, tmp_path):
     assert (done.returncode, report["conversations"], report["conforming"]) == (1, 2, 1)
 
 
+def test_mine_and_check_read_a_services_log(tmp_path):
+    rows = (
+        {"trace": {"id": n}, "from": a, "to": b, "performative": act, "content": f'{{"id": {n}}}'}
+        for n in range(20)
+        for a, b, act in [("ann", "bob", "ask"), ("bob", "ann", "tell")]
+    )
+    log, frames = tmp_path / "log.jsonl", tmp_path / "mined.pl"
+    log.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    options = "--column conversation=trace.id --column sender=from --column receiver=to"
+    options = [*options.split(), "--content", "json"]
+    assert command("mine", log, "-o", frames, *options).returncode == 0
+    assert "tell(B,A,json{id:Id})" in frames.read_text()
+    assert "20 of 20 conversations" in command("check", frames, "--log", log, *options).stdout
+    assert "Name it with --log" in command("check", frames, *options).stderr
+
+
 def test_the_shell_queries_a_memory_in_an_awkward_place_and_locale(favours, tmp_path):
     folder = tmp_path / 'Zoë\'s "own" $work'
     folder.mkdir()

@@ -106,6 +106,7 @@ def test_json_that_is_read_as_prolog_brings_one_warning(read, caplog):
         (line(content={"n": "x" * 70_000}), {}, "row 1: .*larger than"),
         (line(sender={"name": "a"}), {}, "row 1: .*--column sender=sender.KEY"),
         (NESTED, {}, "--column"),
+        (f"[\n{line()}]", {}, "JSON array. Write one object a line"),
         (NESTED, {"columns": COLUMNS | {"content": "msg.bdy"}}, "no row has msg.bdy"),
         (HEADER.replace("sender", "from"), {}, "no sender.*--column sender=OTHER"),
         (HEADER, {"columns": {"reward": "gain"}}, "the header has no gain"),
@@ -113,7 +114,7 @@ def test_json_that_is_read_as_prolog_brings_one_warning(read, caplog):
         (line() + line()[:30], {}, "row 2: this line is cut short"),
         (line() + line()[:30] + "\n" + line(), {}, "row 2: this line is cut short"),
     ],
-    ids=range(13),
+    ids=lambda value: str(value)[-24:],
 )
 def test_an_error_says_what_would_read_the_file(read, text, options, message):
     with pytest.raises(FileError, match=message):
@@ -173,3 +174,11 @@ def test_a_dict_of_steps_is_a_log(tmp_path):
         inffra.mine({"c": "hi(a,b)"})
     with pytest.raises(FileError, match="no steps"):
         inffra.mine({"c": []})
+
+
+def test_a_violation_gives_the_reason_for_a_broken_guard(prolog):
+    frames = prolog("frame(small, [{N =< 2}, ask(A,B,json{n:N})]).")
+    report = inffra.check_log(frames, log={"c": [ASK]})
+    (violation,) = report.to_json()["violations"]
+    assert "2.5" in violation["reason"]
+    assert violation["reason"] in str(report)

@@ -1,13 +1,16 @@
 """Where a log keeps each column: under its own name, another, or a dotted path into JSON."""
 
 import json
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from inffra.errors import SettingError
 
 COLUMNS = ("conversation", "sender", "receiver", "performative", "content")
+
+Places = dict[str, tuple[int, str]]
+"""For each column, the index of its value in a row, and any path into that value."""
 
 _USUAL = {name: (name,) for name in COLUMNS} | {
     "time": ("timestamp", "time"),
@@ -44,10 +47,10 @@ class Columns:
             column: (other,) if other else () for column, other in self.given.items()
         }
 
-    def places(self, keys: Container[str]) -> dict[str, tuple[str, str]]:
-        """For each column that `keys` provide: its key, and any path into that key's value."""
+    def places(self, keys: Sequence[str]) -> Places:
+        """Those of the columns that a row with these keys has."""
         return {
-            column: place
+            column: (keys.index(place[0]), place[1])
             for column, names in self.names.items()
             for name in reversed(names)
             if (place := _place(keys, name))
@@ -59,7 +62,16 @@ def plain(names: Iterable[str]) -> list[str]:
     return [name.strip().lower() for name in names]
 
 
-def follow(value: Any, path: str) -> Any:
+def cells_of(values: Sequence[Any], places: Places) -> dict[str, Any]:
+    """The cell of each column, without the spaces around it."""
+    cells = {}
+    for column, (index, path) in places.items():
+        cell = _follow(values[index], path) if path else values[index]
+        cells[column] = cell.strip() if isinstance(cell, str) else cell
+    return cells
+
+
+def _follow(value: Any, path: str) -> Any:
     """What `path` leads to in JSON, or in JSON text. None if it leads nowhere."""
     while path:
         if isinstance(value, str):

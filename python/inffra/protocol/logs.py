@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from inffra.errors import FileError, InffraError, MessageError
 from inffra.files import PathLike, write_text
-from inffra.protocol.columns import COLUMNS, Columns, plain
+from inffra.protocol.columns import COLUMNS, Columns, cells_of, plain
 from inffra.protocol.contents import Contents
-from inffra.protocol.rows import cells_of, column_hint, read_rows, row_error
+from inffra.protocol.rows import column_hint, read_rows, row_error
 from inffra.protocol.times import Timeline
 from inffra.reasoner import UNBOUNDED, Step, Term, atom
 
@@ -120,10 +120,7 @@ def _read(
         for number, given in enumerate(steps, 1):
             try:
                 if isinstance(given, Mapping):
-                    keys = plain(map(str, given))
-                    row = cells_of(
-                        dict(zip(keys, given.values(), strict=True)), layout.places(keys)
-                    )
+                    row = cells_of(list(given.values()), layout.places(plain(map(str, given))))
                     entries.append(entry(_step_text(row, contents), row))
                 else:
                     entries.append(entry(step(given), {}))

@@ -3,14 +3,14 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
 from inffra.errors import FileError
 from inffra.files import PathLike, read_text
-from inffra.protocol.columns import COLUMNS, Columns, decode, follow, plain
+from inffra.protocol.columns import COLUMNS, Columns, Places, cells_of, decode, plain
 
 # A row's number as a spreadsheet shows it, and its cell for each column that it has.
 Row = tuple[int, dict[str, Any]]
@@ -33,17 +33,10 @@ def column_hint(column: str) -> str:
 def read_rows(path: PathLike, columns: Columns) -> Iterator[Row]:
     """The rows that are not empty, without the spaces around their cells."""
     text = read_text(path).replace("\n\ufeff", "\n")  # Joined files keep their byte-order marks.
+    if re.match(r'\s*\[\s*\{\s*"', text):
+        raise FileError(f"{path}: this is a JSON array. Write one object a line: jq -c '.[]' does")
     is_json = re.match(r'\s*\{\s*"', text)
     return (_json_rows if is_json else _csv_rows)(path, text, columns)
-
-
-def cells_of(record: Mapping[str, Any], places: Mapping[str, tuple[str, str]]) -> dict[str, Any]:
-    """The cell of each column that has a place in `record`."""
-    return {
-        column: cell.strip() if isinstance(cell, str) else cell
-        for column, (key, path) in places.items()
-        for cell in [follow(record[key], path) if path else record[key]]
-    }
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -53,7 +46,7 @@ def _lines(text: str) -> Iterator[str]:
 def _csv_rows(path: PathLike, text: str, columns: Columns) -> Iterator[Row]:
     number, separator, header = _find_header(path, text, columns)
     places = _places(path, number, header, columns)
-    word = places["performative"][0]
+    word = header[places["performative"][0]]
 
     def is_header(cells: Sequence[str]) -> bool:
         return word in "".join(cells).lower() and _likeness(plain(cells), columns) > 2
@@ -74,7 +67,7 @@ def _csv_rows(path: PathLike, text: str, columns: Columns) -> Iterator[Row]:
                 if len(cells) == 1 and is_header(re.split(f"[{_SEPARATORS}]", cells[0])):
                     raise row_error(path, number, "this second header has another separator")
                 cells += [""] * (len(header) - len(cells))
-            row = cells_of(dict(zip(header, cells, strict=False)), places)
+            row = cells_of(cells, places)
             if any(map(row.get, COLUMNS)):
                 yield number, row
     except csv.Error as error:
@@ -106,22 +99,20 @@ def _find_header(path: PathLike, text: str, columns: Columns) -> tuple[int, str,
     return number, separator, header
 
 
-def _places(
-    path: PathLike, number: int, header: list[str], columns: Columns
-) -> dict[str, tuple[str, str]]:
+def _places(path: PathLike, number: int, header: list[str], columns: Columns) -> Places:
     places = columns.places(header)
     wanted = {column: column for column in COLUMNS} | columns.given
     if missing := [column for column, name in wanted.items() if name and column not in places]:
         cause = f"the header has no {' or '.join(wanted[column] for column in missing)}"
         raise row_error(path, number, f"{cause}. {_WANTED}. {column_hint(missing[0])}")
-    for key, _ in places.values():
+    for key in (header[index] for index, _ in places.values()):
         if header.count(key) > 1:
             raise row_error(path, number, f"the header has two columns named {key}")
     return places
 
 
 def _json_rows(path: PathLike, text: str, columns: Columns) -> Iterator[Row]:
-    layouts: dict[tuple[str, ...], tuple[list[str], dict[str, tuple[str, str]]]] = {}
+    layouts: dict[tuple[str, ...], tuple[list[str], Places]] = {}
     unseen = {column for column, name in columns.given.items() if name}
     lacking: dict[tuple[str, str], int] = {}  # By performative and key, the first such row.
     accompanying: set[str] = set()
@@ -131,10 +122,11 @@ def _json_rows(path: PathLike, text: str, columns: Columns) -> Iterator[Row]:
             continue
         record = _record(path, number, line)
         if (layout := tuple(record)) not in layouts:
-            layouts[layout] = plain(layout), columns.places(plain(layout))
-            accompanying.update(key for key, _ in layouts[layout][1].values())
+            keys = plain(layout)
+            layouts[layout] = keys, (places := columns.places(keys))
+            accompanying.update(keys[index] for index, _ in places.values())
         keys, places = layouts[layout]
-        row = cells_of(dict(zip(keys, record.values(), strict=True)), places)
+        row = cells_of(list(record.values()), places)
         unseen = unseen and {column for column in unseen if row.get(column) is None}
         if row.get("content") not in (None, ""):
             accompanying.update(keys)

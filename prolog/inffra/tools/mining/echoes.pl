@@ -70,33 +70,56 @@ explain_transition(Slack, Rarity, Reader-Demands, Found0, Found) :-
     explain_parts(Shape, [], task(Reader, Slack, Rarity), Demands, Found0, Found).
 
 explain_parts(Shape, Path, Task, Demands, Found0, Found) :-
-    findall(N-Part, (Shape = compound(_, Parts), nth1(N, Parts, Part)), Numbered),
+    findall(N-Part, shape_part(Shape, N, Part), Numbered),
     foldl(explain_part(Path, Task, Demands), Numbered, Found0, Found).
 
 explain_part(Outer, Task, Wholes, N-Shape, Found0, Found) :-
     append(Outer, [N], Path),
     maplist(part_demand(N), Wholes, Demands),
     (   varies(Shape),
+        \+ only_defaults_agree(Shape, Path, Task, Demands, Found0),
         explanation(Shape, Path, Task, Demands, Found0, Found)
     ->  true
     ;   Found = Found0
     ).
 
 part_demand(N, demand(Whole, View, Past, Move, Place), demand(Part, View, Past, Move, Place)) :-
-    arg(N, Whole, Part).
+    part(N, Whole, Part).
+
+%   Fields that mostly have a default, such as null or false, are mostly equal. That is an echo only
+%   if their other values are repeated too.
+
+only_defaults_agree(any, Path, Task, Demands, Registers-_) :-
+    \+ maplist(integer, Path),
+    map_list_to_pairs(arg(1), Demands, Pairs),
+    grouped(Pairs, Groups),
+    length(Demands, Count),
+    member(Default-Usual, Groups),
+    length(Usual, Size),
+    Size >= max(5, 0.8 * Count),
+    exclude(supplies(constant(Default), _), Demands, Others),
+    \+ ( Others \== [],
+         once(explanation(any, Path, Task, Others, Registers-Findings, _-[])),
+         member(echo(_, _, Source), Findings),
+         Source \= constant(_)
+       ).
 
 varies(Shape) :-
     value_path(Shape, [], _),
     !.
 
 value_path(any, Path, Path).
-value_path(compound(_, Shapes), Outer, Path) :-
-    nth1(N, Shapes, Shape),
+value_path(Whole, Outer, Path) :-
+    shape_part(Whole, N, Shape),
     append(Outer, [N], Inner),
     value_path(Shape, Inner, Path).
 
 %   The explanations, best first.
 
+explanation(Shape, Path, Task, Demands, Found0, Found) :-
+    is_open_shape(Shape),
+    !,
+    explain_parts(Shape, Path, Task, Demands, Found0, Found).
 explanation(_, Path, Task, Demands, Found0, Found) :-
     Found0 = Registers-_,
     known_source(Path, Demands, Registers, Source),

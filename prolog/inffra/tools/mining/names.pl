@@ -12,12 +12,13 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../../language/frames', [variable_in/2]).
 :- use_module('../../language/steps').
+:- use_module(parts).
 
 /** <module> Names for mined frames
 
 Names come from the log's own words. A situation is named after the step that leads to it, a frame
 after the steps at which it parts from the other frames of its situation, and a variable after the
-functor that holds it or that it stands for. Drafts are in reading order.
+key or functor that holds it or that it stands for. Drafts are in reading order.
 */
 
 %!  situation_names(+Drafts, -Situations) is det.
@@ -102,8 +103,9 @@ said(A, Step, said(Performative, Party, Keywords)) :-
 
 keyword(Step, Keyword) :-
     step_content(Step, Content),
-    sub_term(Term, Content),
+    term_part(Content, Term),
     nonvar(Term),
+    \+ is_dict(Term),
     functor(Term, Keyword, _, _).
 
 %   The words for each step at which Course leaves some of Others behind.
@@ -232,8 +234,8 @@ name_variable(Drafts, From, Steps, Variable, Names, [Name=Variable|Names]) :-
     \+ memberchk(Name=_, Names),
     !.
 
-%   Variable is the only argument of Functor, here or in a frame up to Depth before this one, or a
-%   frame before this one passes a term with Functor in its place.
+%   Variable is the only argument of Functor or has that key, here or in a frame up to Depth before
+%   this one, or a frame before this one passes a term with Functor in its place.
 
 stands_for(Drafts, Depth, at(Place, Arguments), _, Variable, Functor) :-
     Depth > 0,
@@ -246,6 +248,7 @@ stands_for(Drafts, Depth, at(Place, Arguments), _, Variable, Functor) :-
         stands_for(Drafts, Shallower, From, Steps, Term, Functor)
     ;   compound(Term),
         \+ is_list(Term),
+        \+ is_dict(Term),
         compound_name_arity(Term, Functor, _)
     ).
 stands_for(_, _, _, Steps, Variable, Functor) :-
@@ -253,7 +256,10 @@ stands_for(_, _, _, Steps, Variable, Functor) :-
            step_content(Step, Content),
            contains_var(Variable, Content)
          )),
-    sub_term(Term, Content),
+    term_part(Content, Term),
     compound(Term),
-    compound_name_arguments(Term, Functor, [Argument]),
+    (   is_dict(Term)
+    ->  get_dict(Functor, Term, Argument)
+    ;   compound_name_arguments(Term, Functor, [Argument])
+    ),
     Argument == Variable.

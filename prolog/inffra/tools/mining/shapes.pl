@@ -19,7 +19,11 @@ variables. A label is a keyword if
 
   - it is alone at its position (a constant: all but alone); or
   - it is one of a few, and is not just handed on from step to step; or
-  - it decides which steps come around it, and does not merely repeat an earlier step.
+  - it decides which steps come around it, and does not merely repeat an earlier step, as
+    any true, false or null may seem to.
+
+An object keeps the keys that nearly all its like have. Its fields are data, so there a label must
+be quite alone, or decide. Objects that differ in a keyword may each have further keys.
 
 An item is item(Term, Shape, Context), one occurrence at the position in hand. Its context is
 context(Parties, Cues, Talk): the cues are before(Step), after(Step) and later(Step), and Talk tells
@@ -72,10 +76,13 @@ label(item(Term, _, context(Parties, _, _)), Label) :-
     ->  Label = party
     ;   is_opaque(Term)
     ->  Label = party                   % Like a party, it is never a keyword.
+    ;   is_dict(Term)
+    ->  Label = object
     ;   is_list(Term)
     ->  length(Term, Length),
         Label = list(Length)
-    ;   compound(Term)
+    ;   compound(Term),
+        \+ memberchk(Term, [@(true), @(false), @(null)])
     ->  compound_name_arity(Term, Name, Arity),
         Label = functor(Name, Arity)
     ;   number(Term)
@@ -84,15 +91,18 @@ label(item(Term, _, context(Parties, _, _)), Label) :-
     ).
 
 %   keep(+Company, +Group): the label of Group is a keyword, so go on to its arguments. Company is
-%   `alone` as long as there is no other position beside the one in hand.
+%   `alone` as long as there is no other position beside the one in hand, and `field` in an object.
 
-keep(Company, _-Items) :-
+keep(Company, Label-Items) :-
     Items = [item(Term, _, _)|_],
-    (   compound(Term)
+    (   Label == object
+    ->  keep_fields([], Items)
+    ;   compound(Term),
+        Label \= word(_)
     ->  compound_name_arity(Term, Name, Arity),
         findall(N, between(1, Arity, N), Numbers),
         maplist(compound_shape(Name, Arity), Items),
-        (   Arity =:= 1
+        (   ( Arity =:= 1 ; Company == field )
         ->  Inner = Company
         ;   Inner = accompanied
         ),
@@ -107,6 +117,9 @@ has_shape(Shape, item(_, Shape, _)).
 
 examine_argument(Company, Parents, N) :-
     maplist(argument_item(N), Parents, Items),
+    examine(Company, Items).
+
+examine(Company, Items) :-
     by_label(Items, Groups),
     findall(Label, keyword(Company, Groups, Label), Labels),
     partition(labelled(Labels), Groups, Keywords, Values),
@@ -121,7 +134,11 @@ argument_item(N, item(Term, compound(_, Shapes), Context), item(Argument, Shape,
 labelled(Labels, Label-_) :-
     memberchk(Label, Labels).
 
-keyword(_, Groups, Label) :-
+keyword(Company, Groups, object) :-
+    Company \== field,
+    memberchk(object-_, Groups).
+keyword(Company, Groups, Label) :-
+    ( Company == field -> Groups = [_] ; true ),
     vocabulary(Groups, _, 1, [Label-_]),
     (   Label = functor(_, _)
     ->  Groups = [_]
@@ -143,7 +160,7 @@ keyword(alone, Groups, Label) :-
 keyword(_, Groups, Label) :-
     distinct(Label, decisive(Groups, Label)),
     memberchk(Label-Items, Groups),
-    \+ maplist(said_before, Items).
+    ( Label = word(@(_)) -> true ; \+ maplist(said_before, Items) ).
 
 %   vocabulary(+Groups, +Kind, +Most, -Common): of the labels of this kind, at most Most are common,
 %   and these cover nearly all uses. A constant must come up more often than a functor to be
@@ -163,13 +180,68 @@ of_kind(Kind, Label-_) :-
 
 common(Total, Label-Items) :-
     length(Items, Count),
-    (   Label = functor(_, _)
+    (   memberchk(Label, [functor(_, _), object])
     ->  Count >= min(2, Total)
     ;   Count >= max(5, 0.02 * Total)
     ).
 
 uses(Groups, Total) :-
     aggregate_all(sum(Count), (member(_-Items, Groups), length(Items, Count)), Total).
+
+                 /*******************************
+                 *            OBJECTS           *
+                 *******************************/
+
+%   Items are objects that agree on the Known fields. In a few of them, an optional key may always
+%   be there by chance.
+
+keep_fields(Known, Items) :-
+    findall(Key, ( required_key(Items, Key), \+ memberchk(Key-_, Known) ), Keys),
+    length(Items, Total),
+    (   ( Keys == [] ; Known \== [], Total < 12 )
+    ->  keysort(Known, Fields),
+        maplist(has_shape(object(Fields)), Items)
+    ;   maplist(own_fields(Keys), Items, Pairs),
+        maplist(examine_field(Pairs), Keys),
+        grouped(Pairs, Groups),
+        maplist(keep_more_fields(Known), Groups)
+    ).
+
+%   Nearly all of Items have Key, or the step before tells which do, as with the id that a reply
+%   refers to. One in fifty may lack it by mistake.
+
+required_key(Items, Key) :-
+    findall(Before, member(item(_, _, context(_, [Before|_], _)), Items), Befores),
+    tally(Befores, Totals),
+    findall(Name-Before,
+            ( member(item(Object, _, context(_, [Before|_], _)), Items),
+              get_dict(Name, Object, _)
+            ),
+            Pairs),
+    grouped(Pairs, Groups),
+    length(Items, Total),
+    member(Key-Uses, Groups),
+    length(Uses, Count),
+    Count >= min(12, Total),
+    sort(Uses, Places),
+    aggregate_all(sum(Size), ( member(Place, Places), memberchk(Place-Size, Totals) ), Chances),
+    Count >= 0.98 * Chances.
+
+keep_more_fields(Known, Fields-Items) :-
+    append(Known, Fields, More),
+    keep_fields(More, Items).
+
+own_fields(Keys, Item, Fields-Item) :-
+    arg(1, Item, Object),
+    findall(Key-_, ( member(Key, Keys), get_dict(Key, Object, _) ), Fields).
+
+examine_field(Pairs, Key) :-
+    convlist(field_item(Key), Pairs, Items),
+    examine(field, Items).
+
+field_item(Key, Fields-item(Object, _, Context), item(Value, Shape, Context)) :-
+    memberchk(Key-Shape, Fields),
+    get_dict(Key, Object, Value).
 
                  /*******************************
                  *      HANDING TERMS ON        *
@@ -323,5 +395,6 @@ sized(Table, Name, Name-Count) :-
 
 may_decide(word(_), _, _, _, _).
 may_decide(functor(_, _), _, _, _, _).
+may_decide(object, _, _, _, _).
 may_decide(number(_), after(_), Labels, Always, Always) :-
     Labels =< 4.

@@ -128,6 +128,9 @@ pattern(Sources, Path, Shape, Term) :-
     ;   Shape = compound(Name, Shapes)
     ->  foldl(argument_pattern(Sources, Path), Shapes, Arguments, 1, _),
         compound_name_arguments(Term, Name, Arguments)
+    ;   Shape = object(Fields)
+    ->  maplist(field_pattern(Sources, Path), Fields, Pairs),
+        dict_pairs(Term, json, Pairs)
     ;   Shape = fixed(Constant)
     ->  Term = Constant
     ;   true
@@ -138,6 +141,10 @@ argument_pattern(Sources, Outer, Shape, Term, N, Next) :-
     pattern(Sources, Path, Shape, Term),
     Next is N + 1.
 
+field_pattern(Sources, Outer, Key-Shape, Key-Term) :-
+    append(Outer, [Key], Path),
+    pattern(Sources, Path, Shape, Term).
+
 %   The part at Path. An echoed whole is spelled out only when one of its parts is wanted.
 
 reach([], _, Term, Term).
@@ -146,9 +153,8 @@ reach([N|Path], Shape, Term, Part) :-
     ->  pattern([], [], Shape, Term)
     ;   true
     ),
-    Shape = compound(_, Shapes),
-    nth1(N, Shapes, Inner),
-    arg(N, Term, Argument),
+    once(shape_part(Shape, N, Inner)),
+    part(N, Term, Argument),
     reach(Path, Inner, Argument, Part).
 
 tie(Parties, Store, Shape, Body, Path-Source) :-

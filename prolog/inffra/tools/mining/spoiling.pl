@@ -77,16 +77,15 @@ echoes(Conversations, Echoes) :-
 
 %   Step N, among the first hundred, has an atomic Value in Slot.  Origin is `repeated` or `new`.
 
-said(Steps, N, Performative-Index, Value, Origin) :-
+said(Steps, N, Performative-Path, Value, Origin) :-
     between(0, 99, N),
     length(Earlier, N),
     ( append(Earlier, [Step|_], Steps) -> true ; !, fail ),
     functor(Step, Performative, _),
-    findall(Part, value(Step, Part), Values),
-    nth1(Index, Values, Value),
-    ( member(Before, Earlier), value(Before, Value) -> Origin = repeated ; Origin = new ).
+    value(Step, Path, Value),
+    ( member(Before, Earlier), value(Before, _, Value) -> Origin = repeated ; Origin = new ).
 
-value(Step, Value) :-
+value(Step, Path, Value) :-
     step_content(Step, Content),
-    term_part(Content, Value),
+    term_path(Content, Path, Value),
     atomic(Value).

@@ -8,6 +8,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../../reasoning/verdicts').
 :- use_module('../../language/frames').
+:- use_module('../../language/objects', [is_object/1]).
 :- use_module('../../reasoning/matching').
 :- use_module('../../language/steps').
 :- use_module(parties).
@@ -141,7 +142,7 @@ frame_constant(Module, Constant) :-
     frame_steps(Module, _, _, Steps),
     member(Step, Steps),
     step_content(Step, Content),
-    sub_term(Constant, Content),
+    term_part(Content, Constant),
     atomic(Constant).
 
 %   Anti-unify the detours. They are few, so a constant that they share still becomes a variable,
@@ -166,7 +167,14 @@ situation_columns(Situations, at(Name, Arguments), Columns, Arguments) :-
     same_length(Columns, Arguments).
 
 general(Keywords, Column, Term, Map0, Map) :-
-    (   member(Known-Variable, Map0),
+    (   maplist(is_object, Column)
+    ->  Column = [First|_],
+        findall(Key-Values, ( get_dict(Key, First, _), column(Column, Key, Values) ), Fields),
+        pairs_keys_values(Fields, Keys, Columns),
+        foldl(general(Keywords), Columns, Patterns, Map0, Map),
+        pairs_keys_values(Pairs, Keys, Patterns),
+        dict_pairs(Term, json, Pairs)
+    ;   member(Known-Variable, Map0),
         Known == Column
     ->  Term-Map = Variable-Map0
     ;   columns(Column, Name, Columns)
@@ -187,8 +195,9 @@ columns(Terms, Name, Columns) :-
 
 has_functor(Name, Arity, Term) :-
     compound(Term),
+    \+ is_dict(Term),
     \+ is_opaque(Term),
     compound_name_arity(Term, Name, Arity).
 
-column(Terms, N, Column) :-
-    maplist(arg(N), Terms, Column).
+column(Terms, Key, Column) :-
+    maplist(part(Key), Terms, Column).
