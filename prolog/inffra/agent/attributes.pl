@@ -11,11 +11,13 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs), [contains_var/2]).
 :- use_module(library(solution_sequences)).
-:- use_module(library(terms), [mapargs/3]).
+:- use_module(library(pairs)).
 :- use_module('../language/calls').
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../reasoning/knowledge').
+:- use_module(fields, [note_fields/1]).
 :- use_module(view).
 :- set_prolog_flag(optimise, true).
 
@@ -23,8 +25,8 @@
 
 An attribute is `[Name, Value]`.  Its value is a number if its name ends in `#`, and otherwise a
 symbol.  A name is a path: `.2 colour.2` is the second argument of the colour/2 fact about the
-second part of a content.  The two parties are written `'$self'` and `'$peer'`, so that experience
-carries over from one peer to the next.
+second part of a content, and `.item.size` is a field of an object.  The two parties are written
+`'$self'` and `'$peer'`, so that experience carries over from one peer to the next.
 */
 
 %!  step_label(+View, +Position:list, +Step, -Label) is det.
@@ -44,6 +46,14 @@ step_label(View, Position, Step, Label) :-
     ;   true
     ).
 
+chosen_part(Module, Cursor, Step, Part) :-
+    has_trait(Module, objects),
+    !,
+    \+ \+ ( copy_term_nat(Cursor-Step, Plain-Copy), frame_next(Module, Plain, _, step(Copy), _) ),
+    frame_next(Module, Cursor, _, step(Pattern), _),
+    general_step(Module, Cursor, General),
+    maplist(step_content, [General, Pattern, Step], [Written, Known, Said]),
+    new_part(Written, Known, Said, Part).
 chosen_part(Module, at(Frame, Done, Variables), Step, Part) :-
     frame_next(Module, at(Frame, Done, Variables), _, step(Pattern), _),
     subsumes_term(Pattern, Step),
@@ -64,6 +74,28 @@ fill_if_new(Known, Said, Hole) :-
     ;   Hole = Said
     ).
 
+new_part(Written, Known, Said, Part) :-
+    (   var(Written)
+    ->  fill_if_new(Known, Said, Part)
+    ;   is_object(Written),
+        is_object(Said)
+    ->  dict_pairs(Said, Tag, Fields0),
+        maplist(new_field(Written, Known), Fields0, Fields),
+        dict_pairs(Part, Tag, Fields)
+    ;   compound(Said)
+    ->  maplist(compound_name_arguments, [Written, Known, Said], [Name, Name, Name], [Ws, Ks, Ss]),
+        maplist(new_part, Ws, Ks, Ss, Parts),
+        compound_name_arguments(Part, Name, Parts)
+    ;   Part = Said
+    ).
+
+new_field(Written, Known, Key-Said, Key-Part) :-
+    (   get_dict(Key, Written, General)
+    ->  get_dict(Key, Known, Value),
+        new_part(General, Value, Said, Part)
+    ;   Part = Said
+    ).
+
 %!  label_step(+View, +Performative:atom, +Label, -Step) is det.
 %
 %   Step is the peer's, and its content is Label with the parties named again.
@@ -82,7 +114,7 @@ label_step(View, Performative, Label, Step) :-
 
 roles(View, Term, Swapped) :-
     (   compound(Term)
-    ->  mapargs(roles(View), Term, Swapped)
+    ->  map_parts(roles(View), Term, Swapped)
     ;   atom(Term),
         ( view_self(View, Name), Role = '$self' ; view_peer(View, Name), Role = '$peer' ),
         ( Term == Name -> Other = Role ; Term == Role, Other = Name )
@@ -97,7 +129,11 @@ roles(View, Term, Swapped) :-
 step_attributes(View, Label, Attributes) :-
     (   nonvar(Label),
         ( view_wants(View, attributes) ; view_wants(View, contents) )
-    ->  first_attributes(Name, Value, label_part(View, Label, Name, Value), Attributes)
+    ->  view_module(View, Module),
+        ( has_trait(Module, objects) -> Most = 64 ; Most = 24 ),
+        findall(Attribute,
+                first_attribute(Most, Name, Value, label_part(View, Label, Name, Value), Attribute),
+                Attributes)
     ;   Attributes = []
     ).
 
@@ -239,6 +275,21 @@ fact_about(View, Subject, Path, Name, Value) :-
     ).
 
 part(Term, Path, Name, Part) :-
+    is_dict(Term),
+    !,
+    dict_pairs(Term, _, Fields),
+    map_list_to_pairs(field_rank, Fields, Ranked),
+    keysort(Ranked, Sorted),
+    member(_-(Key-Value), Sorted),
+    key_name(Key, Step),
+    atomic_list_concat([Path, Step], '.', Below),
+    part(Value, Below, Name, Part).
+part(Term, Path, Path, Constant) :-
+    nonvar(Term),
+    Term = @(Constant),
+    atom(Constant),
+    !.
+part(Term, Path, Name, Part) :-
     nonvar(Term),
     (   Name-Part = Path-Term
     ;   compound(Term),
@@ -254,13 +305,30 @@ part(Term, Path, Name, Part) :-
         Part = true
     ).
 
+%   Only so many attributes are taken, and a long array must not crowd out the fields beside it.
+
+field_rank(_-Value, Rank) :-
+    ( is_list(Value) -> Rank = 2 ; is_dict(Value) -> Rank = 1 ; Rank = 0 ).
+
+%   A key may hold any text, even a last `#`.
+
+key_name(Key, Name) :-
+    atom_string(Key, Text),
+    (   string_length(Text, Length),
+        Length > 64
+    ->  variant_sha1(Key, Name)
+    ;   split_string(Text, ".#:~ ", "", [_])
+    ->  Name = Key
+    ;   format(atom(Name), "~q", [Text])
+    ).
+
 %   However large a message or the knowledge is, only so many attributes are taken from it.
 
 first_attributes(Name, Part, Goal, Attributes) :-
-    findall(Attribute, first_attribute(Name, Part, Goal, Attribute), Attributes).
+    findall(Attribute, first_attribute(24, Name, Part, Goal, Attribute), Attributes).
 
-first_attribute(Name, Part, Goal, Attribute) :-
-    limit(24, Goal),
+first_attribute(Most, Name, Part, Goal, Attribute) :-
+    limit(Most, Goal),
     attribute(Name, Part, Attribute).
 
 attribute(Path, Part, [Name, Value]) :-
@@ -286,8 +354,10 @@ attribute(Path, Part, [Name, Value]) :-
 %!  note_fact_predicates(+Module) is det.
 %
 %   Find the knowledge of Module that has no rules, and so can be read without running anything.
+%   Also find the keys that it reads: see fields.pl.
 
 note_fact_predicates(Module) :-
+    note_fields(Module),
     dynamic(Module:'$facts'/3),
     retractall(Module:'$facts'(_, _, _)),
     findall(Name/Arity-Head,

@@ -10,6 +10,7 @@
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../reasoning/possible').
 :- use_module('../reasoning/ranges').
 :- use_module(view).
@@ -80,8 +81,17 @@ candidates(View, Outlook, Cursors, Sample, Steps, Whole) :-
     ->  Whole = false
     ;   Whole = true
     ),
-    keysort(Found, Sorted),
+    view_module(View, Module),
+    (   has_trait(Module, objects)
+    ->  map_list_to_pairs(step_key, Found, Keyed),
+        keysort(Keyed, Ordered),
+        pairs_values(Ordered, Sorted)
+    ;   keysort(Found, Sorted)
+    ),
     group_variants(Sorted, Steps).
+
+step_key(Step-_, Key) :-
+    order_key(Step, Key).
 
 add_candidates(View, _, _, Cursor, [Step-(Frame-[])|Found], Found) :-
     view_module(View, Module),

@@ -3,14 +3,19 @@
             has_known_utility/1,        % +Description
             situation_name/2,           % +Situation, -Name
             supposed_utility/4,         % +View, +Outlook, +Step, -Utility
+            lacks_field/4,              % +View, +Outlook, +Cursors, +Step
             largest_utility/2           % +View, -Utility
           ]).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
+:- use_module('../language/calls').
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/matching').
 :- use_module(attributes).
+:- use_module(candidates).
+:- use_module(fields).
 :- use_module(view).
 :- set_prolog_flag(optimise, true).
 
@@ -19,17 +24,28 @@
 
 %!  describe(+View, +Step, +Label, +Utility, +Hints:list, -Description:list) is det.
 %
-%   `Move.of`, in python/inffra/reasoner/moves.py, reads Description.
+%   `Move.of`, in python/inffra/reasoner/moves.py, reads Description.  A field of the agent's that
+%   nothing reads, such as a timestamp, is no choice to explore.  So it is a hint.
 
 describe(View, Step, Label, Utility, Hints,
-         [Utility, Text, Performative, Own, Ground, Attributes, Hints]) :-
+         [Utility, Text, Performative, Own, Ground, Attributes, AllHints]) :-
     format(string(Text), "~k", [Step]),
     functor(Step, Name, _),
     atom_string(Name, Performative),
     ( step_mover(View, Step, self) -> Own = 1 ; Own = 0 ),
     ( ground(Step) -> Ground = 1 ; Ground = 0 ),
-    step_attributes(View, Label, Values),
+    step_attributes(View, Label, All),
     view_module(View, Module),
+    (   Own == 1,
+        All \== [],
+        has_trait(Module, objects),
+        view_wants(View, attributes)
+    ->  read_part(Module, Label, Read),
+        step_attributes(View, Read, Values),
+        subtract(All, Values, Unread),
+        append(Unread, Hints, AllHints)
+    ;   Values-AllHints = All-Hints
+    ),
     (   has_trait(Module, roles),
         party_attributes(View, Step, Parties)
     ->  append(Parties, Values, Attributes)
@@ -65,11 +81,31 @@ supposed_utility(View, Outlook, Step, Utility) :-
         (   ground(Step)
         ->  call(Goal),
             Utility = Value
-        ;   if_sound(( Goal, ( Value =\= 0 ; \+ clause(Module:utility(Self, Step, _), _) ) ))
+        ;   if_sound(( Goal, ( Value =\= 0 ; \+ rule_body(Module, utility(Self, Step, _), _) ) ))
         ->  Utility = Value
         ;   Utility = "unknown"
         )
     ).
+
+%!  lacks_field(+View, +Outlook, +Cursors:list, +Step) is semidet.
+%
+%   Step is the peer's, as the pattern after one of Cursors has it.  Its action or its utility may
+%   need a field which that pattern does not list.
+
+lacks_field(View, Outlook, Cursors, Step) :-
+    view_module(View, Module),
+    \+ \+ ( copy_term_nat(Cursors-Step, Plain-Copy),
+            member(Cursor, Plain),
+            frame_next(Module, Cursor, _, step(Copy), _),
+            open_step(Module, Cursor, Copy, Open),
+            Open \== Copy,
+            (   \+ view_wants(View, utility)
+            ;   Copy = do(Agent, Action),
+                \+ rule_body(Module, action(Agent, Action, _, _), _)
+            ;   leave_open(Open),
+                supposed_utility(View, Outlook, Open, "unknown")
+            )
+          ).
 
 %!  largest_utility(+View, -Utility:number) is det.
 %
@@ -86,7 +122,8 @@ largest_utility(View, Largest) :-
                   member(Self, Parties)
               ;   seated(Module, Self, Peer, at(Frame, 0, Variables))
               ),
-              member(Step, Steps),
+              member(Pattern, Steps),
+              opened(Pattern, Pattern, Step),
               call_with_inference_limit(
                   findall(Value, limit(20, if_sound(Module:utility(Self, Step, Value))), Values),
                   10 000, Result),

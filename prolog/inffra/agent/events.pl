@@ -6,12 +6,14 @@
 :- use_module(library(lists)).
 :- use_module(library(nb_set)).
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../reasoning/roles').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/sums').
 :- use_module(attributes).
 :- use_module(description).
+:- use_module(fields).
 :- use_module(moves).
 :- use_module(view).
 
@@ -74,7 +76,7 @@ transition(View, Position0, Mode, Step, Position, [Move, Choice, Changed, Stage]
     (   view_wants(View, attributes),
         had_choice(View, Position0, Step),
         \+ holds_sum(Label)
-    ->  format(string(Choice), "~k", [Label])
+    ->  label_text(View, Label, Choice)
     ;   Choice = ""
     ),
     position_stage(View, Position, Stage).
@@ -83,9 +85,10 @@ transition(View, Position0, Mode, Step, Position, [Move, Choice, Changed, Stage]
 
 had_choice(View, Position, Step) :-
     functor(Step, Performative, _),
+    view_module(View, Module),
     \+ \+ ( next_step(View, Position, peer, _, Pattern),
             functor(Pattern, Performative, _),
-            Pattern \== Step
+            ( Pattern \== Step ; has_trait(Module, objects), holds_object(Pattern) )
           ).
 
 %!  overtakes(+View, +Given, +Step) is semidet.

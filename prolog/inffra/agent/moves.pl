@@ -10,11 +10,13 @@
 :- use_module(library(record)).
 :- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
+:- use_module('../language/steps').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/matching').
 :- use_module(attributes).
 :- use_module(candidates).
 :- use_module(description).
+:- use_module(fields).
 :- use_module(view).
 :- set_prolog_flag(optimise, true).
 
@@ -49,7 +51,14 @@ moves(View, Position, Goals, Sample, Moves) :-
     root(View, Position, Sample, Node),
     node_outlook(Node, Now),
     goal_cursors(View, Position, self, Goals, Cursors),
-    candidates(View, Now, Cursors, Sample, Candidates, _),
+    candidates(View, Now, Cursors, Sample, Listed, _),
+    view_module(View, Module),
+    (   Goals = [Goal],
+        has_trait(Module, objects)
+    ->  findall(Step-Sources, ( member(Bare-Sources, Listed), with_goal(Goal, Bare, Step) ),
+                Candidates)
+    ;   Candidates = Listed
+    ),
     own_moves(Candidates, Node, Moves, Replies),
     position_turn(View, Position, Turn),
     replies(Turn, Node, Replies).
@@ -78,10 +87,25 @@ own_move(View, Position, Sample, Step-Frames, Move) :-
 recalled_move(View, Position, Sample, Path, Said, Label, Move) :-
     root(View, Position, Sample, Root),
     foldl(advance, Path, Root, node(Later, There, Outlook, course(Most, _, Situations, _))),
-    label_step(View, Said, Label, Step),
-    findall(Step, limit(1, ( next_step(View, There, peer, _, Step), ground(Step) )), [Step]),
+    label_step(View, Said, Label, Recalled),
+    findall(Step, limit(1, recalled_step(View, There, Recalled, Step)), [Step]),
     Node = node(Later, There, Outlook, course(Most, Most, Situations, chosen)),
     if_sound(move(Node, Step, "valued", [], Move)).
+
+%   A label leaves out the fields that nothing reads, so any value will do for those.
+
+recalled_step(View, Position, Recalled, Step) :-
+    view_module(View, Module),
+    (   has_trait(Module, objects)
+    ->  next_step(View, Position, peer, Cursor, _),
+        completed_step(Module, Cursor, Recalled, Step),
+        term_variables(Recalled, []),
+        term_variables(Step, Unread),
+        maplist(=('...'), Unread)
+    ;   next_step(View, Position, peer, _, Recalled),
+        ground(Recalled),
+        Step = Recalled
+    ).
 
 %!  move_row(+Move, -Row:list) is det.
 
@@ -129,8 +153,8 @@ performative(_-Step, Performative) :-
 
 %   The replies with one performative.  Their values are listed only if they make a difference.
 
-reply([_-Step|Others], Node, Move) :-
-    settled(Step),
+reply([Cursor-Step|Others], Node, Move) :-
+    whole_reply(Node, [Cursor], Step-_),
     alike(Others, Step),
     !,
     move(Node, Step, "reply", [], Move).
@@ -145,7 +169,7 @@ reply(Group, Node, Move) :-
     ->  \+ \+ ( member(Cursor, Cursors), candidate(View, Outlook, Cursor, _) ),
         set_kind_of_move("reply", Open, Move)
     ;   alternatives(Cursors, 16, Node, Candidates, Whole),
-        partition(settled_step, Candidates, Steps, Unbounded),
+        partition(whole_reply(Node, Cursors), Candidates, Steps, Unbounded),
         (   Steps-Unbounded-Whole = [Step-_]-[]-true
         ->  move(Node, Step, "reply", [], Move)
         ;   Candidates \== [],
@@ -159,6 +183,11 @@ reply(Group, Node, Move) :-
         )
     ).
 
+whole_reply(node(View, _, Outlook, _), Cursors, Step-_) :-
+    settled(Step),
+    view_module(View, Module),
+    \+ ( has_trait(Module, objects), lacks_field(View, Outlook, Cursors, Step) ).
+
 alike(Pairs, Step) :-
     \+ ( member(_-Other, Pairs), Other \=@= Step ).
 
@@ -167,10 +196,13 @@ indifferent(Move) :-
     foreseeable(Move).
 
 open_move(Group, Node0, Move) :-
-    member(_-Pattern, Group),
-    \+ settled(Pattern),
+    member(Own-Pattern, Group),
+    \+ whole_reply(Node0, [Own], Pattern-_),
     findall(Cursor, ( member(Cursor-Other, Group), subsumes_term(Other, Pattern) ), Position),
-    copy_term(Pattern, Step),
+    Node0 = node(View, _, _, _),
+    view_module(View, Module),
+    ( has_trait(Module, objects) -> open_step(Module, Own, Pattern, Open) ; Open = Pattern ),
+    copy_term(Open, Step),
     leave_open(Step),
     set_position_of_node(Position, Node0, Node1),
     with_values(open, Node1, Node),
@@ -240,7 +272,7 @@ move_(Node0, Step, Kind, Sources, Move) :-
         step_hints(View, Step, Turn, Effects, Hints)
     ),
     describe(View, Step, Label, Utility, Hints, Description),
-    ( Kind == "valued" -> format(string(Text), "~k", [Label]) ; Text = "" ).
+    ( Kind == "valued" -> label_text(View, Label, Text) ; Text = "" ).
 
 advance(Step, node(View0, Position0, Outlook0, Course), node(View, Position, Outlook, Course)) :-
     view_module(View0, Module),

@@ -10,6 +10,7 @@
 :- use_module('../cases/probability').
 :- use_module('../io/terms').
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../reasoning/knowledge').
 :- use_module('../reasoning/matching').
 :- use_module('../reasoning/possible').
@@ -61,8 +62,9 @@ paths(View, Cursor, From, Round, Paths) :-
     frame_postfix(Module, Cursor, Items),
     items_steps(Items, Steps),
     once(frame_entry(Module, Entry, Frame, Variables)),
-    term_variables(Entry, Given),
-    foldl(add_owners(View), Steps, Given-[]-[], _-Own-Theirs),
+    ordered(Module, Entry-Steps, Before-Ahead),
+    term_variables(Before, Given),
+    foldl(add_owners(View), Ahead, Given-[]-[], _-Own-Theirs),
     ( last(Items, then(Situation)) -> Ending = [Situation] ; Ending = [] ),
     term_variables(Own-Theirs-Ending-Given, Open),
     Way = way(Open, Variables, Outlooks, Status),
@@ -72,7 +74,7 @@ paths(View, Cursor, From, Round, Paths) :-
     ;   Steps = [Next|_],
         within_limit(View, Way, sendable(View, Search, Next), Found)
     ),
-    map_list_to_pairs(way_key, Found, Keyed),
+    map_list_to_pairs(way_key(Module), Found, Keyed),
     sort(1, @<, Keyed, Sorted),
     pairs_values(Sorted, Ways),
     (   Round-Theirs-Ways = first-[_|_]-[_, _|_]
@@ -134,8 +136,12 @@ recall(Module, Frame, Most, Variables, Index) :-
     arg(Index, Variables, Value),
     limit(Most, case_value(Module, Frame, Index, Value)).
 
-way_key(way(Values, _, _, _), Key) :-
-    variant_key(Values, Key).
+way_key(Module, way(Values, _, _, _), Key) :-
+    ordered(Module, Values, Ordered),
+    variant_key(Ordered, Key).
+
+ordered(Module, Term, Ordered) :-
+    ( has_trait(Module, objects) -> order_key(Term, Ordered) ; Ordered = Term ).
 
 mentions(Variables, _=Value) :-
     term_variables(Value, Mentioned),
@@ -195,4 +201,5 @@ sequels([Situation], first, Count, View, Status, Outlook, Sequels) :-
 first_pattern(Module, Frame, Text) :-
     once(frame_entry(Module, Entry, Frame, Variables)),
     frame_next(Module, at(Frame, 0, Variables), _, Step, _),
-    format(string(Text), "~k", [Entry-Step]).
+    ordered(Module, Entry-Step, Key),
+    format(string(Text), "~k", [Key]).

@@ -174,11 +174,22 @@ next_step(View, Position, Mover, Cursor, Step) :-
 %!  goal_cursors(+View, +Position:list, ?Mover, +Goals:list, -Cursors:list) is det.
 %
 %   Cursors are those at which Mover moves next.  Goals is `[]`, or `[Content]` of that step.
+%   An object in Content may have fewer keys than the pattern, or more.
 
 goal_cursors(View, Position, Mover, Goals, Cursors) :-
+    view_module(View, Module),
     findall(Cursor,
-            ( next_step(View, Position, Mover, Cursor, Step), maplist(step_content(Step), Goals) ),
+            ( next_step(View, Position, Mover, Cursor, Step),
+              maplist(takes_goal(Module, Cursor, Step), Goals)
+            ),
             Cursors).
+
+takes_goal(Module, Cursor, Step, Goal) :-
+    (   has_trait(Module, objects)
+    ->  with_content(Step, Goal, Partial),
+        completed_step(Module, Cursor, Partial, _)
+    ;   step_content(Step, Goal)
+    ).
 
 %!  gathers(+View, +Position:list, ?Mover) is semidet.
 %
@@ -262,6 +273,7 @@ if_sound(Goal) :-
 unsound(instantiation_error).
 unsound(type_error(_, _)).
 unsound(domain_error(_, _)).
+unsound(existence_error(key, _, _)).
 unsound(evaluation_error(_)).
 unsound(inffra(not_a_utility(_, _))).
 unsound(inffra(in_frame(_, error(Cause, _)))) :- unsound(Cause).

@@ -6,6 +6,7 @@
 :- use_module('../cases/cases').
 :- use_module('../tools/graph').
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../io/terms').
 
@@ -155,7 +156,8 @@ handed_on(Tree, Graph, Inherited, Root-(Entry-Roles)) :-
     graph_tree(Graph, Root, tree(_, Next, _, _)),
     copy_term(Next, Entry),
     term_variables(Entry, Variables),
-    copy_term(Entry-Variables, after(Situation)-Values),
+    copy_term(Entry-Variables, after(Pattern)-Values),
+    matches(Pattern, Situation),
     foldl(add_role(Parties), Variables, Values, [], Roles).
 
 way_out(Branches, Names0, Parties0, Situation, Parties) :-

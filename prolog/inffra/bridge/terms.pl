@@ -1,4 +1,5 @@
-:- module(inffra_bridge_terms, [step/3, written/2, row/5, term/3, text/2, data/2, parts/2, shown/2]).
+:- module(inffra_bridge_terms,
+          [step/3, written/2, with_fields/3, row/5, term/3, text/2, data/2, parts/2, shown/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/objects').
@@ -11,6 +12,7 @@
 
 %!  step(+Text, +MaxDepth, -Reply) is det.
 %!  written(+Text, -Reply) is det.
+%!  with_fields(+Step, +Goal, -Reply) is det.
 %!  row(+Performative:atom, +Parties:list(atom), +Content, +MaxDepth, -Reply) is det.
 %
 %   Reply is `[Text, Performative, Sender, Receivers, Contents]`; the last two hold one or none.
@@ -22,6 +24,10 @@ step(Text, MaxDepth, Reply) :-
 
 written(Text, Reply) :-
     written_step(Text, Step),
+    step_reply(Step, Reply).
+
+with_fields(Listed, Goal, Reply) :-
+    with_goal(Goal, Listed, Step),
     step_reply(Step, Reply).
 
 row(Performative, Parties, Content, MaxDepth, Reply) :-

@@ -10,6 +10,7 @@
 :- use_module(library(error)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../language/objects').
 :- set_prolog_flag(optimise, true).
 
 /** <module> Similarity of terms, one by one and in bulk
@@ -25,8 +26,8 @@ tally/4 keeps those counts in a trie, and tallied/4 reads the sum off it.
 %
 %   Degree lies in 0..1.  It is 1 if either term is a variable, and otherwise what similar/3
 %   says, where that succeeds.  Failing that, lists score the sum over their positions divided
-%   by the longer length, compounds of one name and arity the mean over their arguments, and
-%   other terms 1 if equal and 0 if not.
+%   by the longer length, objects the same over their keys, compounds of one name and arity the
+%   mean over their arguments, and other terms 1 if equal and 0 if not.
 %
 %       ?- similarity(give(bike,ann), give(tent,ann), Degree).
 %       Degree = 0.5.
@@ -46,13 +47,23 @@ degree(Module, Term1, Term2, Degree) :-
     ;   shape(Term1, Shape1, Parts1),
         shape(Term2, Shape2, Parts2),
         (   width(Shape1, Shape2, Width)
-        ->  sum_degrees(Parts1, Parts2, Module, 0, Sum),
+        ->  (   Shape1 = object(_)
+            ->  findall(One-Other, shared_field(Term1, Term2, One, Other), Both),
+                pairs_keys_values(Both, Ones, Others)
+            ;   Ones-Others = Parts1-Parts2
+            ),
+            sum_degrees(Ones, Others, Module, 0, Sum),
             Degree is Sum / Width
         ;   Shape1 == Shape2
         ->  Degree = 1
         ;   Degree = 0
         )
     ).
+
+shared_field(Object1, Object2, One, Other) :-
+    dict_pairs(Object1, _, Fields),
+    member(Key-One, Fields),
+    get_dict(Key, Object2, Other).
 
 sum_degrees([Term1|Terms1], [Term2|Terms2], Module, Sum0, Sum) :-
     !,
@@ -69,6 +80,11 @@ shape(Term, Shape, Parts) :-
     ->  length(Term, Length),
         Shape = list(Length),
         Parts = Term
+    ;   is_object(Term)
+    ->  dict_pairs(Term, _, Fields),
+        pairs_values(Fields, Parts),
+        length(Parts, Size),
+        ( Size =:= 0 -> Shape = leaf(Term) ; Shape = object(Size) )
     ;   compound_name_arguments(Term, Name, Parts),
         compound_name_arity(Term, Name, Arity),
         (   Arity =:= 0
@@ -81,6 +97,8 @@ shape(Term, Shape, Parts) :-
 
 width(list(Length1), list(Length2), Width) :-
     Width is max(Length1, Length2).
+width(object(Size1), object(Size2), Width) :-
+    Width is max(Size1, Size2).
 width(Name/Arity, Name/Arity, Arity).
 
 %!  weighted_parts(+Pattern, -Constant:number, -Parts:list(pair)) is det.
@@ -123,13 +141,19 @@ tally(Table, Path, Term, Count) :-
     ->  count_up(Table, [open|Path], Count)
     ;   shape(Term, Shape, Parts),
         count_up(Table, [Shape|Path], Count),
-        (   Shape = list(_)
+        (   ( Shape = list(_) ; Shape = object(_) )
         ->  list_shapes(Table, Path, Shapes),
             sort([Shape|Shapes], All),
             trie_update(Table, [lists|Path], All)
         ;   true
         ),
-        tally_parts(Parts, 1, Table, [Shape|Path], Count)
+        (   Shape = object(_)
+        ->  forall(get_dict(Key, Term, Value),
+                   ( count_up(Table, [key(Key), Shape|Path], Count),
+                     tally(Table, [1, key(Key), Shape|Path], Value, Count)
+                   ))
+        ;   tally_parts(Parts, 1, Table, [Shape|Path], Count)
+        )
     ).
 
 tally_parts([], _, _, _, _).
@@ -151,7 +175,8 @@ tallied(Table, Path, Term, Sum) :-
         (   atomic(Term)
         ->  ( trie_lookup(Table, [leaf(Term)|Path], Count) -> Sum is Open + Count ; Sum = Open )
         ;   shape(Term, Shape, Parts),
-            shape_sum(Shape, Parts, Table, Path, Open, Sum)
+            ( Shape = object(_) -> dict_pairs(Term, _, Compared) ; Compared = Parts ),
+            shape_sum(Shape, Compared, Table, Path, Open, Sum)
         )
     ).
 
@@ -163,11 +188,24 @@ shape_sum(Name/Arity, Parts, Table, Path, Sum0, Sum) :-
     Sum is Sum0 + Total / Arity.
 shape_sum(list(Length), Parts, Table, Path, Sum0, Sum) :-
     list_shapes(Table, Path, Shapes),
-    foldl(list_sum(Length, Parts, Table, Path), Shapes, Sum0, Sum).
+    foldl(sized_sum(list(Length), Parts, Table, Path), Shapes, Sum0, Sum).
+shape_sum(object(Size), Fields, Table, Path, Sum0, Sum) :-
+    list_shapes(Table, Path, Shapes),
+    foldl(sized_sum(object(Size), Fields, Table, Path), Shapes, Sum0, Sum).
 
-list_sum(Length, Parts, Table, Path, list(Stored), Sum0, Sum) :-
-    parts_sum(Parts, 1, Stored, Table, [list(Stored)|Path], 0, Total),
-    Sum is Sum0 + Total / max(Length, Stored).
+sized_sum(Shape, Parts, Table, Path, Stored, Sum0, Sum) :-
+    (   width(Shape, Stored, Width)
+    ->  (   Stored = list(Last)
+        ->  parts_sum(Parts, 1, Last, Table, [Stored|Path], 0, Total)
+        ;   foldl(field_sum(Table, [Stored|Path]), Parts, 0, Total)
+        ),
+        Sum is Sum0 + Total / Width
+    ;   Sum = Sum0
+    ).
+
+field_sum(Table, Path, Key-Value, Sum0, Sum) :-
+    tallied(Table, [1, key(Key)|Path], Value, Share),
+    Sum is Sum0 + Share.
 
 parts_sum(Parts, Index, Last, Table, Path, Sum0, Sum) :-
     (   Parts = [Part|Rest],

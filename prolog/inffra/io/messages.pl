@@ -161,6 +161,9 @@ fault(lane(Lane), Names) -->
 fault(too_many_orders(States, Most), _) -->
     [ 'this any_order is too large to check: it has ~D states, and may have ~D. \c
        Fix the order of some of its steps'-[States, Most] ].
+fault(dot(Object, Key), Names) -->
+    [ 'a frame cannot read a field with a dot. Write ~W in a guard'-
+      [get_dict(Key, Object, '$VAR'('Value')), [quoted(true), numbervars(true), variable_names(Names)]] ].
 fault(then_not_last, _) -->
     [ 'then/1 must come last. Move the steps after it into a frame/3' ].
 fault(no_step, _) -->

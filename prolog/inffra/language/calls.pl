@@ -14,6 +14,7 @@
 :- use_module(library(nb_set)).
 :- use_module(library(prolog_code), [semicolon_list/2]).
 :- use_module(declarations).
+:- use_module(heads).
 
 /** <module> The call graph of a program
 
@@ -30,6 +31,7 @@ as the program runs.
 %!  rule_body(+Module, +Head, -Body, -Reference) is nondet.
 %
 %   As clause/2.  Since 9.3.22, that gives the body of a multifile predicate as `Module:Body`.
+%   A clause with objects in its head is given as it was written, and Head matches it.
 
 rule_body(Module, Head, Body) :-
     clause(Module:Head, Written),
@@ -42,7 +44,9 @@ rule_body(Module, Head, Body, Reference) :-
 unqualified(Module, Written, Body) :-
     (   Written = Home:Plain,
         Home == Module
-    ->  Body = Plain
+    ->  matched_body(Plain, Body)
+    ;   Written = (_:_, _)
+    ->  matched_body(Written, Body)
     ;   Body = Written
     ).
 

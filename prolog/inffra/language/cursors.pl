@@ -1,5 +1,6 @@
 :- module(inffra_cursors,
           [ compile_cursors/5,          % +Module, +Frame, +Variables, +Spoken, +Trajectory
+            assert_pattern/4,           % +Module, +Frame, +Fact, +Place
             trajectory_items/2,         % +Trajectory, -Items
             items_steps/2,              % +Items, -Steps
             item_element/2,             % +Item, -Element
@@ -10,6 +11,8 @@
 :- use_module(library(lists)).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(declarations).
+:- use_module(heads).
+:- use_module(objects).
 :- use_module(rules).
 :- use_module(steps).
 
@@ -52,7 +55,7 @@ compile_place(Context, Done, Written, Rest) :-
     ->  ( item_step(Item, Step) -> Next = step(Step) ; Next = Item )
     ;   Next = end
     ),
-    assertz(Module:'$next'(Frame, Done, Variables, Guards, Next, Carried)),
+    assert_pattern(Module, Flat, '$next'(Frame, Done, Variables, Guards, Next, Carried), 5),
     (   Next = step(_)
     ->  steps_done(Done, Behind),
         Count is Behind + 1,
@@ -62,6 +65,14 @@ compile_place(Context, Done, Written, Rest) :-
                ))
     ;   true
     ).
+
+%!  assert_pattern(+Module, +Frame, +Fact, +Place:integer) is det.
+%
+%   Fact has a pattern of Frame at Place.  If Frame has objects, a look-up matches that pattern.
+
+assert_pattern(Module, Frame, Fact, Place) :-
+    ( holds_object(Frame) -> matching_clause(Fact, [Place], true, Clause) ; Clause = Fact ),
+    assertz(Module:Clause).
 
 %   place(+Trajectory, +Flat, +Count, -Done, -Written, -Rest): after Count steps of the frame Flat,
 %   Trajectory is left.  Written is one way to go on, and Rest is left after its first step.

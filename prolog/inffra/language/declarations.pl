@@ -10,7 +10,10 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../io/messages').
+:- use_module(heads).
+:- use_module(objects).
 :- use_module(steps).
 
 /** <module> Frames as their author wrote them
@@ -51,14 +54,31 @@ declare_open(Module, Head) :-
 frame_clause(frame(Frame, Trajectory), Frame, opens, Trajectory).
 frame_clause(frame(Frame, Situation, Trajectory), Frame, after(Situation), Trajectory).
 
-%   A malformed frame is left out, but its source is kept for the checker.
-expand(Clause, [Source|Kept]) :-
-    callable(Clause),
+expand(Written, Clauses) :-
+    callable(Written),
     frame_module(Module),
-    clause_head(Clause, Head),
+    clause_head(Written, Head),
     callable(Head),
     declare_open(Module, Head),
-    frame_clause(Clause, _, _, _),
+    (   frame_clause(Written, _, _, _)
+    ->  normal_objects(Written, Frame),
+        expand_frame(Module, Frame, Clauses)
+    ;   holds_object(Written),
+        normal_objects(Written, Clause),
+        matching_rule(Clause, Clauses)
+    ).
+
+%   A malformed frame is left out, but its source is kept for the checker.
+expand_frame(_, Clause, []) :-
+    sub_term(Access, Clause),
+    compound(Access),
+    compound_name_arguments(Access, '.', [Object, Key]),
+    var(Object),                        % Prolog would look the key up before the frame is matched.
+    !,
+    arg(1, Clause, Frame),
+    prolog_load_context(variable_names, Names),
+    print_message(error, error(inffra(malformed_frame(Frame, dot(Object, Key), Names)), _)).
+expand_frame(Module, Clause, [Source|Kept]) :-
     prolog_load_context(variable_names, Names),
     source_location(File, Line),
     copy_term('$source'(Clause, Names, File:Line), Source),
@@ -173,7 +193,8 @@ frame_source(Module, Clause, Names, Place) :-
         Module:'$source'(Source, Names, Place),
         Source =@= Clause
     ->  Source = Clause
-    ;   term_variables(Clause, Variables),
+    ;   order_key(Clause, Ordered),
+        term_variables(Ordered, Variables),
         letter_names(Variables, Names),
         Place = unknown
     ).

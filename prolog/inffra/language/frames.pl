@@ -8,6 +8,9 @@
             frame_substitution/4,       % +Module, ?Frame, ?Variables, -Substitution
             frame_parties/4,            % +Module, +Frame, ?Variables, -Parties
             frame_next/5,               % +Module, +Cursor, -Guards, -Next, -Carried
+            general_step/3,             % +Module, +Cursor, -Step
+            open_step/4,                % +Module, +Cursor, +Step, -Open
+            completed_step/4,           % +Module, +Cursor, +Partial, -Step
             frame_postfix/3,            % +Module, +Cursor, -Items
             frame_prefix/3,             % +Module, +Cursor, -Steps
             frame_loops/2,              % +Module, +Frame
@@ -19,14 +22,15 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(nb_set)).
-:- use_module(library(occurs), [contains_var/2]).
+:- use_module(library(occurs), [contains_var/2, sub_term/2]).
 :- use_module(library(solution_sequences)).
 :- use_module(calls).
-:- reexport(cursors, except([compile_cursors/5])).
-:- use_module(cursors, [compile_cursors/5]).
+:- reexport(cursors, except([compile_cursors/5, assert_pattern/4])).
+:- use_module(cursors, [compile_cursors/5, assert_pattern/4]).
 :- reexport(declarations).
 :- use_module('../io/messages').
 :- use_module(inline).
+:- use_module(objects).
 :- use_module(rules).
 :- use_module(said).
 :- use_module(steps).
@@ -112,20 +116,29 @@ compile_frame(Module, Clause, Names) :-
     frame_clause(Clause, Frame, Entry, Trajectory),
     (   Module:'$entry'(_, Frame, _)
     ->  true                            % A duplicate name, which the checker reports.
-    ;   term_variables(Clause, All),
+    ;   frame_variables(Clause, Names, All),
         compound_name_arguments(Variables, v, All),
         flat_trajectory(Trajectory, Elements),
         include(is_step, Elements, Steps),
         term_variables(Entry-Steps, Spoken),
         include(variable_in(Spoken), All, Visible),
         foldl(named(Names), Visible, Substitution, 1, _),
-        assertz(Module:'$entry'(Entry, Frame, Variables)),
+        assert_pattern(Module, Entry, '$entry'(Entry, Frame, Variables), 1),
         assertz(Module:'$frame'(Frame, Variables, Trajectory, Steps, Substitution)),
         maplist(step_parties, Steps, Pairs),
         append(Pairs, Named),
         list_to_set(Named, Parties),
         assertz(Module:'$parties'(Frame, Variables, Parties)),
         compile_cursors(Module, Frame, Variables, Spoken, Trajectory)
+    ).
+
+%   Positions are stored, so this order must be the same in every process.
+
+frame_variables(Clause, Names, Variables) :-
+    (   holds_object(Clause)
+    ->  order_key(Clause, Ordered),
+        term_variables(Names-Ordered, Variables)
+    ;   term_variables(Clause, Variables)
     ).
 
 named(Names, Variable, Name=Variable, Anonymous0, Anonymous) :-
@@ -152,6 +165,15 @@ trait(Module, Trait) :-
     Module:'$frame'(_, _, Trajectory, _, _),
     member(Element, Trajectory),
     memberchk(Element-Trait, [gather-gather, any_order(_)-any_order]).
+trait(Module, objects) :-
+    once(( own_predicate(Module, Head),
+           functor(Head, Name, Arity),
+           ( language(Name, Arity) -> true ; has_rules(Module, Head) ),
+           rule_body(Module, Head, Body),
+           sub_term(Part, Head-Body),
+           ( is_object(Part) ; compound(Part), compound_name_arity(Part, Reads, 3),
+                               memberchk(Reads, [get_dict, '.']) )
+         )).
 trait(Module, said) :-
     predicate_property(Module:said(_), implementation_module(inffra_defaults)),
     program_goal(Module, Program),
@@ -203,7 +225,7 @@ frame_advance(Module, at(Frame, Done0, Variables), at(Frame, Done, Variables)) :
 
 %!  has_trait(+Module, ?Trait) is nondet.
 %
-%   The frames of Module use `roles`, `gather`, `any_order` or `said`.
+%   The frames of Module use `roles`, `gather`, `any_order`, `objects` or `said`.
 
 has_trait(Module, Trait) :-
     Module:'$trait'(Trait).
@@ -241,11 +263,32 @@ frame_parties(Module, Frame, Variables, Parties) :-
 %
 %   Next is `step(Step)`, `then(Situation)` or `end`, and Guards are the items before it.
 %   Carried are the variables that no step mentions, which Guards hand on to what follows.
+%   A Step that is given is matched, as by matches/3.
 
 frame_next(Module, at(Frame, Done, Variables), Guards, Next, Carried) :-
-    ( Module:'$next'(Frame, Done, Variables, Guards, Found, Carried) -> Next = Found ).
+    ( Module:'$next'(Frame, Done, Variables, Guards, Next, Carried) -> true ).
 
 :- inline([frame_advance/3, has_trait/2, frame_substitution/4, frame_next/5]).
+
+%!  general_step(+Module, +Cursor, -Step) is semidet.
+%!  open_step(+Module, +Cursor, +Step, -Open) is semidet.
+%!  completed_step(+Module, +Cursor, +Partial, -Step) is semidet.
+%
+%   The general step after Cursor is its pattern as it was written.  Open is Step, and open in the
+%   objects of that pattern.  Partial matches the pattern, but may lack fields that Step has.
+
+general_step(Module, at(Frame, Done, _), Step) :-
+    frame_next(Module, at(Frame, Done, _), _, step(Step), _).
+
+open_step(Module, Cursor, Step, Open) :-
+    general_step(Module, Cursor, General),
+    opened(General, Step, Open).
+
+completed_step(Module, Cursor, Partial, Step) :-
+    open_step(Module, Cursor, Partial, Open),
+    frame_next(Module, Cursor, _, step(Open), _),
+    frame_next(Module, Cursor, _, step(Pattern), _),
+    united(Partial, Pattern, Step).
 
 %!  frame_postfix(+Module, +Cursor, -Items:list) is det.
 

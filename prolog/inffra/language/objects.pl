@@ -3,19 +3,28 @@
             holds_object/1,             % @Term
             matches/2,                  % ?Pattern, ?Term
             matches/3,                  % +General, ?Pattern, ?Term
+            opened/3,                   % +General, +Term, -Open
+            united/3,                   % +One, +Other, -Union
+            map_parts/3,                % :Goal, +Compound0, -Compound
             normal_objects/2,           % +Term, -Normal
             order_key/2                 % +Term, -Key
           ]).
 :- set_module(base(system)).
 :- use_module(library(apply)).
 :- use_module(library(terms), [mapargs/3, same_functor/2]).
+:- use_module(library(pairs)).
 
 /** <module> JSON objects, and the patterns that match them
 
 An _object_ is a dict with the tag `json`.  As a pattern it matches any object that has at least its
 keys.  That holds only for an object that an author wrote.  One that a variable stands for is a
 value, and matches only itself.
+
+An object is _open_ if it has a variable under the key `'...'`.  It stands for one that may have
+further keys, whose values are as unknown as that variable.
 */
+
+:- meta_predicate map_parts(2, +, -).
 
 %!  is_object(@Term) is semidet.
 %!  holds_object(@Term) is semidet.
@@ -57,16 +66,65 @@ listed_part(General, Term, Part) :-
         dict_pairs(General, _, Wanted),
         maplist(listed_field(Term), Wanted, Fields),
         dict_pairs(Part, json, Fields)
-    ;   same_functor(General, Term),
-        compound_name_arguments(General, Name, Patterns),
-        compound_name_arguments(Term, Name, Arguments),
-        maplist(listed_part, Patterns, Arguments, Parts),
-        compound_name_arguments(Part, Name, Parts)
+    ;   zip_arguments(listed_part, General, Term, Part)
     ).
 
 listed_field(Object, Key-General, Key-Part) :-
-    get_dict(Key, Object, Value),
-    listed_part(General, Value, Part).
+    (   get_dict(Key, Object, Value)
+    ->  listed_part(General, Value, Part)
+    ;   get_dict('...', Object, Rest),
+        var(Rest),
+        copy_term(Rest, Part)
+    ).
+
+zip_arguments(Goal, One, Other, Result) :-
+    compound_name_arguments(One, Name, Ones),
+    compound_name_arguments(Other, Name, Others),
+    maplist(Goal, Ones, Others, Results),
+    compound_name_arguments(Result, Name, Results).
+
+%!  opened(+General, +Term, -Open) is det.
+%!  united(+One, +Other, -Union) is det.
+%
+%   Open is Term, with each object open where General has a pattern of one.  Union is Other, with
+%   the further keys that One has in the same objects.
+
+opened(General, Term, Open) :-
+    overlaid(opened, General, Term, Open).
+
+united(One, Other, Union) :-
+    overlaid(united, One, Other, Union).
+
+overlaid(How, One, Other, Result) :-
+    (   is_object(One),
+        is_object(Other)
+    ->  dict_pairs(Other, Tag, Fields0),
+        maplist(overlaid_field(How, One), Fields0, Fields),
+        dict_pairs(Own, Tag, Fields),
+        ( How == opened -> put_dict(Own, json{'...':_}, Result) ; put_dict(Own, One, Result) )
+    ;   compound(One),
+        compound(Other),
+        same_functor(One, Other)
+    ->  zip_arguments(overlaid(How), One, Other, Result)
+    ;   Result = Other
+    ).
+
+overlaid_field(How, One, Key-Value0, Key-Value) :-
+    ( get_dict(Key, One, Part) -> overlaid(How, Part, Value0, Value) ; Value = Value0 ).
+
+%!  map_parts(:Goal, +Compound0, -Compound) is semidet.
+%
+%   As mapargs/3, but the tag and keys of a dict stay as they are.
+
+map_parts(Goal, Compound0, Compound) :-
+    (   is_dict(Compound0)
+    ->  dict_pairs(Compound0, Tag, Fields0),
+        pairs_keys_values(Fields0, Keys, Values0),
+        maplist(Goal, Values0, Values),
+        pairs_keys_values(Fields, Keys, Values),
+        dict_pairs(Compound, Tag, Fields)
+    ;   mapargs(Goal, Compound0, Compound)
+    ).
 
 %!  normal_objects(+Term, ?Normal) is semidet.
 %

@@ -7,6 +7,7 @@
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists)).
+:- use_module(objects).
 
 /** <module> What said/1 sees
 
@@ -20,7 +21,14 @@ _group_.  A program inherits said/1 from the module inffra_defaults, so its own 
 %
 %   Step has been seen or taken: first those with other peers, and then those with this one.
 
-inffra_defaults:said(Step) :-
+inffra_defaults:said(Pattern) :-
+    (   holds_object(Pattern)
+    ->  seen_step(Step),
+        matches(Pattern, Step)
+    ;   seen_step(Pattern)
+    ).
+
+seen_step(Step) :-
     nb_current(inffra_said, said(Steps, Others)),
     (   Others = group(Module, Group, Peer),
         Module:'$said'(Step, Group, Other),

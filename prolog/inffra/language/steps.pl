@@ -3,8 +3,11 @@
             step_sender/2,              % +Step, -Sender
             step_receiver/2,            % +Step, -Receiver
             step_parties/2,             % +Step, -Parties
-            step_content/2              % +Step, -Content
+            step_content/2,             % +Step, -Content
+            with_content/3,             % +Step0, +Content, -Step
+            with_goal/3                 % +Goal, +Step0, -Step
           ]).
+:- use_module(objects).
 
 /** <module> The parts of a step
 
@@ -66,3 +69,22 @@ step_content(do(_, Action), Content) :-
     Content = Action.
 step_content(Message, Content) :-
     arg(3, Message, Content).
+
+%!  with_content(+Step0, +Content, -Step) is semidet.
+%
+%   Step has Content in place of that of Step0.
+
+with_content(Step0, Content, Step) :-
+    (   Step0 = do(Agent, _)
+    ->  Step = do(Agent, Content)
+    ;   Step0 =.. [Performative, Sender, Receiver, _],
+        Step =.. [Performative, Sender, Receiver, Content]
+    ).
+
+%!  with_goal(+Goal, +Step0, -Step) is semidet.
+%
+%   Step is Step0, with the further keys that the objects of the content Goal have.
+
+with_goal(Goal, Step0, Step) :-
+    with_content(Step0, Goal, Given),
+    united(Given, Step0, Step).

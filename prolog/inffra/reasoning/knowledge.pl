@@ -15,8 +15,10 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(terms), [same_functor/2]).
+:- use_module('../language/calls').
 :- use_module('../language/frames').
 :- use_module('../language/inline').
+:- use_module('../language/objects').
 :- use_module('../io/messages').
 :- use_module(culprits).
 :- reexport(effects).
@@ -135,8 +137,13 @@ tolerates(Module, Open, Goals) :-
 
 is_credible(Module, Step) :-
     (   Step = do(Agent, Action),
-        ( compound(Action) -> same_functor(Action, Kind) ; Kind = Action ),
-        clause(Module:action(_, Kind, _, _), _)
+        (   is_object(Action)
+        ->  opened(Action, json{}, Kind)
+        ;   compound(Action)
+        ->  same_functor(Action, Kind)
+        ;   Kind = Action
+        ),
+        rule_body(Module, action(_, Kind, _, _), _)
     ->  \+ \+ tolerates(Module, [], [can(Agent, Action)])
     ;   true
     ).

@@ -7,7 +7,9 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../language/calls').
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module(knowledge).
 :- use_module(matching).
 :- use_module(roles).
@@ -107,8 +109,14 @@ walk([Item|Items], View, Outlook0, Outlook, Outlooks0) :-
 item(say(Message), View, Outlook0, Outlook, [Outlook0|Outlooks], Outlooks) :-
     said(Message, View, Outlook0, Outlook).
 item(do(Agent, Action), View, Outlook0, Outlook, [Outlook0|Outlooks], Outlooks) :-
-    View = view(Module, _, Open),
-    execute(Agent, Action, Module, Open, Outlook0, Outlook1),
+    View = view(Module, Self, Open),
+    (   has_trait(Module, objects),
+        Agent \== Self,                 % It may add the fields that its action needs.
+        \+ rule_body(Module, action(Agent, Action, _, _), _)
+    ->  opened(Action, Action, Done)
+    ;   Done = Action
+    ),
+    execute(Agent, Done, Module, Open, Outlook0, Outlook1),
     said(do(Agent, Action), View, Outlook1, Outlook).
 item(guard(Goals), view(Module, _, Open), Outlook0, Outlook, Outlooks, Outlooks) :-
     satisfy(Goals, Module, Open, Outlook0, Outlook).

@@ -123,7 +123,13 @@ reads_unknown(Goal, scope(Module, _, _, Unknown, _)) :-
 		 *******************************/
 
 prove(relation, Goal, Module, _, Waiting, Waiting) :-
-    call(Module:Goal).
+    (   nonvar(Goal),
+        Goal = (Value is Expression),
+        number(Value),
+        has_trait(Module, objects)      % JSON has brought 3.0 as 3.
+    ->  Value =:= Expression
+    ;   call(Module:Goal)
+    ).
 prove(test, Goal, Module, _, Waiting, Waiting) :-
     unsampled(Module:Goal).
 prove(commitment, Goal, Module, _, Waiting, Waiting) :-

@@ -5,8 +5,8 @@
           ]).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
-:- use_module(library(terms), [mapargs/3]).
 :- use_module(knowledge).
+:- use_module('../language/objects').
 :- use_module('../language/steps').
 
 /** <module> Keeping a peer's text out of arithmetic
@@ -28,10 +28,7 @@ would_compute(Step, Masked, Goal) :-
     step_content(Step, Content),
     mask(Content, Inert),
     Inert \== Content,
-    Step =.. Parts,
-    once(append(Front, [_], Parts)),
-    append(Front, [Inert], MaskedParts),
-    Masked =.. MaskedParts,
+    with_content(Step, Inert, Masked),
     catch(( snapshot(Goal), fail ), error(Cause, _), true),
     sub_term(Error, Cause),
     ( Error == type_error(evaluable, '$text'/0) ; subsumes_term(not_a_utility(_, '$text'), Error) ),
@@ -41,7 +38,7 @@ mask(Term, Masked) :-
     (   number(Term)
     ->  ( abs(Term) < 1e100 -> Masked = Term ; Masked = '$text' )
     ;   compound(Term)
-    ->  mapargs(mask, Term, Inner),
+    ->  map_parts(mask, Term, Inner),
         (   evaluable(Term),
             forall(arg(_, Inner, Part), ( number(Part) ; Part == '$text' ; Part == [] ))
         ->  Masked = '$text'

@@ -9,6 +9,7 @@
 :- use_module(library(pairs)).
 :- use_module(checking/sources).
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 
 /** <module> All frames as one conversation graph
 
@@ -118,6 +119,12 @@ situation_index(Entries, Index) :-
            trie_insert(Index, Situation, Root)).
 
 situation_root(Index, Situation, Root) :-
-    findall(Found, trie_gen(Index, Situation, Found), Roots),
+    findall(Found,
+            (   holds_object(Situation)
+            ->  trie_gen(Index, Pattern, Found),
+                matches(Pattern, Situation)
+            ;   trie_gen(Index, Situation, Found)
+            ),
+            Roots),
     sort(Roots, Sorted),
     member(Root, Sorted).

@@ -13,6 +13,8 @@ def _escape(match: re.Match[str]) -> str:
     character = match[0]
     if "\ud800" <= character <= "\udfff":
         raise MessageError(f"{match.string[:60]!a} is not valid Unicode text")
+    if "\U000d8000" <= character <= "\U000dffff":  # SWI-Prolog takes these for surrogates.
+        raise MessageError(f"{character!a} is an unassigned character that Prolog cannot read")
     return _ESCAPES.get(character) or f"\\x{ord(character):x}\\"
 
 

@@ -93,6 +93,10 @@ class Step(str):
         """A step that we wrote ourselves, to which the limits on messages do not apply."""
         return _short_written(text) if len(text) <= MAX_DEPTH else _written(text)
 
+    def with_fields(self, goal: Term) -> "Step":
+        """An opening of ours, with the further keys that the objects of its `goal` have."""
+        return Step.of(*call("terms", f"with_fields({self},{goal})")) if "{" in goal else self
+
     @staticmethod
     def from_json(
         row: Mapping[str, Any], max_size: int = MAX_SIZE, max_depth: int = MAX_DEPTH

@@ -6,6 +6,7 @@
 :- use_module(library(solution_sequences)).
 :- use_module('../../language/calls').
 :- use_module('../../language/frames').
+:- use_module('../../language/objects').
 :- use_module('../graph').
 :- use_module('../../language/steps').
 :- use_module(sources).
@@ -59,13 +60,16 @@ is_passed_on(step(Step, _, _, Branches)) :-
              step_receiver(Step, Receiver), To \== Receiver )).
 
 is_alike(Step, step(Other, _, _, _)) :-
-    \+ Other \= Step.
+    \+ \+ ( matches(Other, Step) ; matches(Step, Other) ).
 
 %   chosen(+Branch, -Variable): the step's sender has to choose a value for Variable.
 
 chosen(step(Step, Fresh, _, _), Variable) :-
     step_parties(Step, Parties),
-    member(Variable, Fresh),
+    order_key(Step, Ordered),
+    term_variables(Ordered, Variables),
+    member(Variable, Variables),
+    variable_in(Fresh, Variable),
     \+ variable_in(Parties, Variable).
 
 		 /*******************************
@@ -76,8 +80,8 @@ never_ground(Module, Branch, Siblings, Variable) :-
     Branch = step(Step, _, [Way|_], _),
     once(unbound(Module, Branch, Way, Variable)),
     \+ ( member(Sibling, Siblings),
-         is_alike(Step, Sibling),
-         Sibling = step(_, _, Ways, _),
+         Sibling = step(Other, _, Ways, _),
+         \+ \+ matches(Step, Other),
          member(Another, Ways),
          \+ unbound(Module, Sibling, Another, _)
        ).
@@ -156,7 +160,8 @@ answer(Graph, Alike, Answer) :-
         copy_term(Receiver-Reached, Party-Situation),
         Graph = graph(Index, _),
         situation_root(Index, Situation, Root),
-        graph_tree(Graph, Root, tree(_, after(Situation), _, Top)),
+        graph_tree(Graph, Root, tree(_, after(Pattern), _, Top)),
+        matches(Pattern, Situation),
         member(Answer, Top)
     ),
     Answer = step(Step, _, _, _),

@@ -2,7 +2,8 @@
           [ program_warnings/2          % +Module, -Problems
           ]).
 :- use_module(library(lists)).
-:- use_module(library(occurs), [sub_var/2]).
+:- use_module(library(occurs), [sub_term/2, sub_var/2]).
+:- use_module('../../language/calls').
 :- use_module('../../language/frames').
 :- use_module(chains).
 :- use_module(goals).
@@ -63,7 +64,13 @@ element_warning(private(Goal), Module, private(Fault)) :-
     callable(Goal),
     goal_error(Module, Goal, Fault).
 element_warning(do(Agent, Action), Module, no_action(do(Agent, Action))) :-
-    \+ clause(Module:action(Agent, Action, _, _), _).
+    \+ rule_body(Module, action(Agent, Action, _, _), _).
+element_warning(Element, Module, not_an_object(Dict)) :-
+    ( is_step(Element) ; Element = then(_) ),
+    sub_term(Dict, Element),
+    is_dict(Dict, Tag),
+    Tag \== json,
+    once(( var(Tag) ; has_trait(Module, objects) ; atom(Tag), resembles(Tag, json) )).
 
 %   A guard speaks of Variable, which is first said in Later.  But it is behind once Step is sent,
 %   and no guard after that takes Variable up again.

@@ -86,6 +86,8 @@ fault(no_library) -->
 fault(no_action(Step)) -->
     [ 'no action matches ~q, so no agent can take it. \c
        Add action(Agent, Action, Preconditions, Effects)'-[Step] ].
+fault(not_an_object(Dict)) -->
+    [ '~q is no pattern of a JSON object. Give it the tag json, as in json{id:Id}'-[Dict] ].
 fault(loose_effect(Effect)) -->
     [ 'nothing gives a variable of ~q a value, so the fact is never added. \c
        Use that variable in the action or a precondition'-[Effect] ].
