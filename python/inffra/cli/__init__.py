@@ -23,6 +23,7 @@ COMMANDS = [
     "shell",
     "explain",
     "mine",
+    "serve",
 ]
 
 
