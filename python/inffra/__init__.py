@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from inffra.protocol.drawing import draw
     from inffra.protocol.logs import read_log
     from inffra.protocol.mining import mine
+    from inffra.protocol.monitor import Monitor
     from inffra.reasoner import Step, Term
     from inffra.simulation import run, sweep
 
@@ -19,6 +20,7 @@ __all__ = [
     "Agent",
     "Encounter",
     "InffraError",
+    "Monitor",
     "Peer",
     "Step",
     "Term",
@@ -43,6 +45,7 @@ _MODULES = {
     "draw": "protocol.drawing",
     "read_log": "protocol.logs",
     "mine": "protocol.mining",
+    "Monitor": "protocol.monitor",
     "Step": "reasoner",
     "Term": "reasoner",
     "run": "simulation",

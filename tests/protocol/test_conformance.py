@@ -43,3 +43,29 @@ def test_each_violation_has_its_step_and_what_was_expected(tmp_path):
         "conversation early, step 2: found the end, expected accept(b,a,1) or offer(b,a,Other)",
         "conversation late, step 3: found offer(a,b,3), expected thanks(a,b) or the end",
     ]
+
+
+def test_a_broken_guard_is_a_violation_with_a_reason(prolog, tmp_path):
+    path = prolog("""
+        frame(buy, [quote(S,B,Total), {in_stock(S), Total =< 150}, order(B,S), then(round(B,S,1))]).
+        frame(ask, round(B,S,N), [{N < 3, Next is N + 1}, ask(B,S), then(round(B,S,Next))]).
+        :- dynamic in_stock/1.
+        frame(ship, round(B,S,_), [ship(S,B)]).
+    """)
+    talks = {
+        "cheap": ["quote(s,b,150)", "order(b,s)", "ask(b,s)", "ask(b,s)", "ship(s,b)"],
+        "dear": ["quote(s,b,151)", "order(b,s)", "ship(s,b)"],
+        "long": ["quote(s,b,1)", "order(b,s)", *["ask(b,s)"] * 3, "ship(s,b)"],
+    }
+    write_log(tmp_path / "log.csv", talks)
+    dear, long = inffra.check_log(path, log=tmp_path / "log.csv").violations
+    assert (dear.step, long.step) == (2, 5)
+    assert "{Total=<150} of frame buy, where Total is 151" in dear.reason
+
+
+def test_the_first_wrong_step_is_reported_after_steps_out_of_order(prolog, tmp_path):
+    path = prolog("frame(f, [order(B,S), ship(S,C), note(B,S), paid(C,S), thanks(S,B)]).")
+    steps = ["order(b,s)", "note(b,s)", "ship(s,c)", "thanks(s,b)", "paid(c,s)"]
+    write_log(tmp_path / "log.csv", {"1": steps})
+    (violation,) = inffra.check_log(path, log=tmp_path / "log.csv").violations
+    assert (violation.step, violation.expected) == (4, ("paid(c,s)",))

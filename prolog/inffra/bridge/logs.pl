@@ -1,9 +1,10 @@
 :- module(inffra_bridge_logs, [contents/3, violations/3, split/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../reasoning/breaches').
 :- use_module('../reasoning/conformance').
-:- use_module('../reasoning/matching').
-:- use_module('../reasoning/verdicts').
+:- use_module('../reasoning/judging').
+:- use_module('../reasoning/readings').
 :- use_module('../io/messages').
 :- use_module('../io/terms').
 :- use_module(terms, [term/3]).
@@ -26,22 +27,36 @@ content(MaxDepth, Text, Reply) :-
 
 %!  violations(+Module, +Conversations:list(list), -Rows:list) is det.
 %
-%   Rows holds `[Index, Step, Expected]` for each conversation that does not conform.
+%   Rows holds `[Index, Step, Expected]` for each conversation that does not conform, with a sentence
+%   as a fourth member if that step breaks a guard.
 
 violations(Module, Conversations, Rows) :-
-    prefix_position(Module, [], Opening),
-    findall([Index, N, Expected],
+    new_judge(Module, log, Judge),
+    new_conversation(Module, Start),
+    findall([Index, N|Details],
             ( nth0(Index, Conversations, Steps),
-              conversation_verdict(Module, Opening, Steps, Verdict),
-              Verdict = violation(N, Standing),
-              findall(Text,
-                      ( expected(Module, Standing, Step, Names),
-                        term_text(Step, Names, Text)
-                      ),
-                      Texts),
-              list_to_set(Texts, Expected)
+              conversation_verdict(Judge, Start, Steps, Verdict),
+              Verdict = violation(N, Conversation),
+              details(Judge, Conversation, Steps, N, Details)
             ),
             Rows).
+
+details(Judge, Conversation, Steps, N, [Expected|Reasons]) :-
+    Judge = judge(Module, _),
+    (   nth1(N, Steps, Step)
+    ->  concerned(Module, Conversation, Step, Encounters),
+        findall(Reason, guard_breach(Judge, Encounters, Step, Reason), Reasons)
+    ;   once(( conversation_encounter(Conversation, Open), \+ may_end(Module, Open) )),
+        Encounters-Reasons = [Open]-[]
+    ),
+    findall(Text, ( member(Encounter, Encounters), expected(Module, Encounter, Text) ), Texts),
+    list_to_set(Texts, Expected).
+
+expected(Module, Encounter, Text) :-
+    next_cursor(Module, Encounter, _, Cursor, Step),
+    pattern_text(Module, Cursor, Step, Text).
+expected(Module, Encounter, "end") :-
+    may_end(Module, Encounter).
 
 %!  split(+Steps:list, -Encounters:list(list(string))) is det.
 

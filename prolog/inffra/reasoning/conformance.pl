@@ -1,208 +1,205 @@
 :- module(inffra_conformance,
           [ conforms/1,                 % :Steps
-            conversation_verdict/4,     % +Module, +Opening, +Steps, -Verdict
-            encounters/2                % +Steps, -Encounters
+            conversation_verdict/4,     % +Judge, +Start, +Steps, -Verdict
+            new_conversation/2,         % +Module, -Conversation
+            conversation_step/4,        % +Judge, +Step, +Conversation0, -Conversation
+            conversation_encounter/2,   % +Conversation, -Encounter
+            changed_encounter/4,        % +Before, +After, -Old, -New
+            further_encounter/4,        % +Module, +Conversation, +Step, -Encounter
+            is_inviting/2,              % +Module, +Conversation
+            awaited/5,                  % +Judge, +Conversation, +Encounter, +Step, -Other
+            recall_said/3,              % +Module, +Conversation, ?Party
+            is_finished/2               % +Module, +Conversation
           ]).
 :- use_module(library(apply)).
-:- use_module(library(assoc)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
-:- use_module(library(occurs), [sub_term/2]).
-:- use_module(library(pairs)).
-:- use_module('../io/terms').
 :- use_module('../language/frames').
+:- use_module('../language/said').
 :- use_module('../language/steps').
+:- use_module(judging).
 :- use_module(matching).
+:- use_module(readings).
 :- use_module(roles).
-:- use_module(verdicts).
+:- reexport(splitting).
+:- set_prolog_flag(optimise, true).
 
 /** <module> Whether a conversation keeps to the frames
 
-A log lists steps as they were sent.  A step may then stand before one that the frame has earlier,
-if its sender did not have to see that one, or if the two crossed.  And one conversation may hold an
-encounter with each of several peers.
+This is a fold over the steps, which a log and the monitor run with different judges: see
+judging.pl.  Its state is `conversation(Opening, Encounters, Said)`:
 
-A _reading_ is `Position-Held`, where Held are the steps so far that still have to be placed.
+  - Opening is `none`, or `opened(Opener, Performative, Replied)`.  With that kind of message, the
+    opener may start an encounter with each of several peers.
+  - Encounters has `Gathers-Encounter`, with the number of `gather`s that each has passed.
+  - Said are the steps so far, latest first, if the judge may be asked said/1.
 */
 
 :- meta_predicate conforms(:).
 
 %!  conforms(:Steps:list) is semidet.
 %
-%   Steps are one complete conversation, going by the patterns.  A valid prefix and then `stop`
-%   conforms too, as broken off.
+%   Steps are one complete conversation, going by the patterns and by the public guards that need no
+%   knowledge.  A valid prefix and then `stop` conforms too, as broken off.
 %
 %       ?- conforms([request(ann,bob,lunch), reject(bob,ann,lunch)]).
 %       true.
 
 conforms(Module:Steps) :-
     must_be(list(compound), Steps),
-    prefix_position(Module, [], Opening),
-    conversation_verdict(Module, Opening, Steps, Verdict),
+    new_judge(Module, log, Judge),
+    new_conversation(Module, Start),
+    conversation_verdict(Judge, Start, Steps, Verdict),
     Verdict == conforms.
 
-%!  conversation_verdict(+Module, +Opening:list, +Steps:list, -Verdict) is det.
+%!  conversation_verdict(+Judge, +Start, +Steps:list, -Verdict) is det.
 %
-%   Verdict is `conforms`, or violation(N, Standing) as for verdict/4.
+%   Verdict is `conforms`, or violation(N, Conversation) if step N is the first that is wrong or
+%   missing, with the Conversation before it.
 
-conversation_verdict(Module, Opening, Steps, Verdict) :-
-    encounter_verdict(Module, Opening, Steps, Whole),
-    (   Whole \== conforms,
-        numbered_encounters(Steps, Encounters),
-        Encounters = [_, _|_]
-    ->  findall(violation(N, Standing),
-                ( member(Numbered, Encounters),
-                  pairs_keys_values(Numbered, Numbers, Own),
-                  encounter_verdict(Module, Opening, Own, violation(Place, Standing)),
-                  ( nth1(Place, Numbers, N) -> true ; length(Steps, Last), N is Last + 1 )
-                ),
-                Violations),
-        sort(1, @=<, Violations, Sorted),
-        ( Sorted = [Verdict|_] -> true ; Verdict = conforms )
-    ;   Verdict = Whole
+conversation_verdict(Judge, Start, Steps, Verdict) :-
+    verdict_(Steps, 1, Judge, Start, Verdict).
+
+verdict_([], N, judge(Module, _), Conversation, Verdict) :-
+    (   \+ ( conversation_encounter(Conversation, Encounter), \+ may_end(Module, Encounter) )
+    ->  Verdict = conforms
+    ;   Verdict = violation(N, Conversation)
+    ).
+verdict_([Step|Steps], N, Judge, Conversation0, Verdict) :-
+    (   conversation_step(Judge, Step, Conversation0, Conversation)
+    ->  Next is N + 1,
+        verdict_(Steps, Next, Judge, Conversation, Verdict)
+    ;   Verdict = violation(N, Conversation0)
     ).
 
-encounter_verdict(Module, Opening, Steps, Verdict) :-
-    verdict(Module, Opening, Steps, InOrder),
-    (   (   InOrder = conforms(_)
-        ;   same_parties(Module, Steps),
-            reads(Steps, Module, [Opening-[]])
-        )
-    ->  Found = conforms
-    ;   Found = InOrder
+%!  new_conversation(+Module, -Conversation) is det.
+%!  conversation_encounter(+Conversation, -Encounter) is multi.
+
+new_conversation(Module, conversation(none, [0-Encounter], [])) :-
+    opening(Module, Position),
+    new_encounter(Position, Encounter).
+
+conversation_encounter(conversation(_, Encounters, _), Encounter) :-
+    member(_-Encounter, Encounters).
+
+%!  changed_encounter(+Before, +After, -Old, -New) is semidet.
+%
+%   The step from the conversation Before to After has turned the encounter Old into New.
+
+changed_encounter(conversation(_, Before, _), conversation(_, After, _), Old, New) :-
+    first_change(Before, After, Old, New).
+
+first_change([_-One|Before], [_-Other|After], Old, New) :-
+    ( One == Other -> first_change(Before, After, Old, New) ; Old-New = One-Other ).
+
+%!  conversation_step(+Judge, +Step, +Conversation0, -Conversation) is semidet.
+%
+%   Step may come next.  It goes to the first encounter that it fits, and a `stop` to all.
+
+conversation_step(Judge, Step, Conversation0, conversation(Opening, Encounters, Said)) :-
+    Judge = judge(Module, Kind),
+    Conversation0 = conversation(Opening0, Encounters0, Said0),
+    arg(1, Step, Sender),
+    (   Kind = knowing(_),
+        has_trait(Module, said)
+    ->  recall_said(Module, Conversation0, Sender),
+        Said = [Step|Said0]
+    ;   Said = Said0
     ),
-    Verdict = Found.
-
-same_parties(Module, Steps) :-
-    (   has_trait(Module, roles)
-    ->  forall(append(Before, [stop(From, To)|_], Steps), may_stop(From, To, Before))
-    ;   maplist(between_parties(_-_), Steps)
+    (   Step = stop(_, _)
+    ->  maplist(stopped(Judge, Step), Encounters0, Encounters),
+        Encounters \== Encounters0,
+        noted(Opening0, Step, Opening)
+    ;   routed(Encounters0, in_order, Judge, Conversation0, Step, Encounters)
+    ->  noted(Opening0, Step, Opening)
+    ;   further_encounter(Module, Conversation0, Step, New),
+        encounter_step(in_order, Judge, Step, New, Begun)
+    ->  append(Encounters0, [0-Begun], Encounters),
+        Opening = Opening0
+    ;   routed(Encounters0, out_of_order, Judge, Conversation0, Step, Encounters),
+        noted(Opening0, Step, Opening)
     ).
 
-may_stop(Sender, Receiver, Before) :-
-    \+ memberchk(stop(Receiver, Sender), Before),
-    forall(member(Party, [Sender, Receiver]),
-           once(( member(Step, Before), step_parties(Step, Parties), memberchk(Party, Parties) ))).
+noted(none, Step, opened(Opener, Performative, false)) :-
+    arg(1, Step, Opener),
+    functor(Step, Performative, _).
+noted(opened(Opener, Performative, _), _, opened(Opener, Performative, true)).
 
-reads([], Module, Readings) :-
-    member(Position-Held, Readings),
-    (   Held == []
-    ->  complete(Module, Position)
-    ;   Held = [One|Others],            % They crossed, and neither order is allowed.
-        member(Other, Others),
-        cross(Module, Position, One, Other),
-        \+ ( select(First, [One, Other], [Second]),
-             placed(Module, Position, First, Later),
-             placed(Module, Later, Second, _)
-           ),
-        Others = [_]
-    ).
-reads([Step|Steps], Module, Readings0) :-
-    (   Step = stop(Sender, _)
-    ->  has_trait(Module, roles),
-        memberchk(_-[], Readings0),
-        \+ ( member(Later, Steps), step_sender(Later, Sender), Later \= stop(_, _) )
-    ;   findall(Reading, ( member(Old, Readings0), with_step(Module, Step, Old, Reading) ), Found),
-        distinct_variants(Found, Readings),
-        Readings \== [],
-        reads(Steps, Module, Readings)
+stopped(Judge, Stop, Gathers-Encounter0, Gathers-Encounter) :-
+    (   encounter_step(in_order, Judge, Stop, Encounter0, Stopped)
+    ->  Encounter = Stopped
+    ;   Encounter = Encounter0
     ).
 
-%   Step is held too, or is placed now.  Placing a held step first is what another reading has done.
+routed([Gathers0-Encounter0|Others0], Order, Judge, Conversation, Step, [First|Others]) :-
+    (   encounter_step(Order, Judge, Step, Encounter0, Encounter),
+        (   gathers(Judge, Encounter0, Step)
+        ->  \+ awaited(Judge, Conversation, Encounter0, Step, _),
+            Gathers is Gathers0 + 1
+        ;   Gathers = Gathers0
+        )
+    ->  First-Others = (Gathers-Encounter)-Others0
+    ;   First = Gathers0-Encounter0,
+        routed(Others0, Order, Judge, Conversation, Step, Others)
+    ).
 
-with_step(Module, Step, Position-Held0, Position-Held) :-
-    append(Held0, [Step], Held),
-    stays_held(Module, Position, Held).
-with_step(Module, Step, Position0-Held, Reading) :-
-    placed_before(Module, Position0, Step, Held, Position),
-    reading(Module, Position, Held, Reading).
+%!  further_encounter(+Module, +Conversation, +Step, -Encounter) is semidet.
+%
+%   Step is of the kind that would start Encounter, with a peer that has had no part so far.
 
-reading(Module, Position, Held, Position-Held) :-
-    stays_held(Module, Position, Held).
-reading(Module, Position0, Held0, Reading) :-
-    append(Passed, [Step|Later], Held0),
-    placed_before(Module, Position0, Step, Passed, Position),
-    append(Passed, Later, Held),
-    reading(Module, Position, Held, Reading).
+further_encounter(Module, Conversation, Step, Encounter) :-
+    Conversation = conversation(opened(Opener, Performative, _), _, _),
+    functor(Step, Performative, _),
+    step_parties(Step, [Opener, Peer]),
+    \+ ( conversation_encounter(Conversation, Other),
+         encounter_parties(Other, Parties),
+         variable_in(Parties, Peer)
+       ),
+    new_conversation(Module, conversation(_, [_-Encounter], _)).
 
-%   A step stays held if it does not fit yet, or if another party may move there too.
+%!  is_inviting(+Module, +Conversation) is semidet.
+%
+%   The frames are meant for many peers, and nothing but opening steps has been taken.
 
-stays_held(Module, Position, Held) :-
-    length(Held, Count),
-    Count =< 8,
-    (   Held = [First|_],
-        placed(Module, Position, First, _)
-    ->  step_sender(First, Sender),
-        \+ \+ ( member(Cursor, Position),
-                frame_next(Module, Cursor, _, step(Step), _),
-                step_sender(Step, Other),
-                Other \== Sender,
-                nonvar(Other)
-              )
+is_inviting(Module, conversation(opened(_, _, false), _, _)) :-
+    has_trait(Module, gather).
+
+%!  awaited(+Judge, +Conversation, +Encounter, +Step, -Other) is nondet.
+%
+%   A `gather` stands before Step in Encounter, and the encounter Other has yet to come that far.  As
+%   with a private guard, that is the sender's own affair, and so a log is not asked.
+
+awaited(Judge, conversation(_, Encounters, _), Encounter, Step, Other) :-
+    Judge = judge(Module, _),
+    gathers(Judge, Encounter, Step),
+    once(( member(Gathers-Same, Encounters), Same =@= Encounter )),
+    member(Passed-Other, Encounters),
+    Passed =< Gathers,
+    \+ is_over(Module, Other),
+    \+ gathers(Judge, Other, _).
+
+gathers(judge(Module, knowing(_)), Encounter, Step) :-
+    has_trait(Module, gather),
+    \+ \+ ( encounter_position(Encounter, Position),
+            member(Cursor, Position),
+            frame_next(Module, Cursor, Guards, step(Next), _),
+            memberchk(gather(Sender), Guards),
+            ( var(Step) ; step_sender(Step, Sender), functor(Next, Name, _), functor(Step, Name, _) )
+          ).
+
+%!  recall_said(+Module, +Conversation, ?Party) is det.
+%
+%   Until backtracking, said/1 has the steps that Party has seen, in any encounter.
+
+recall_said(Module, conversation(_, _, Said), Party) :-
+    (   has_trait(Module, said)
+    ->  include(sees(Party), Said, Seen),
+        reverse(Seen, Steps),
+        having_said(Steps)
     ;   true
     ).
 
-placed_before(Module, Position0, Step, Passed, Position) :-
-    forall(member(Earlier, Passed), may_pass(Module, Position0, Step, Earlier)),
-    placed(Module, Position0, Step, Position).
+%!  is_finished(+Module, +Conversation) is semidet.
 
-%   The frame may have Step before Earlier, although that was sent first.
-
-may_pass(Module, Position, Step, Earlier) :-
-    step_sender(Earlier, Sender),
-    ( \+ sees(Sender, Step) -> true ; cross(Module, Position, Step, Earlier) ).
-
-cross(Module, Position, One, Other) :-
-    step_sender(One, Sender),
-    \+ step_sender(Other, Sender),
-    placed(Module, Position, One, _),
-    placed(Module, Position, Other, _).
-
-placed(Module, Position0, Step, Position) :-
-    follow(Module, Position0, Step, Moved),
-    include(has_distinct_parties(Module), Moved, Position),
-    Position \== [].
-
-%!  encounters(+Steps:list, -Encounters:list(list)) is det.
-%
-%   Encounters has the steps with each peer to whom the opener has sent its first kind of message.
-
-encounters(Steps, Encounters) :-
-    numbered_encounters(Steps, Numbered),
-    maplist(pairs_values, Numbered, Encounters).
-
-numbered_encounters(Steps, Encounters) :-
-    (   Steps = [First|_],
-        step_receiver(First, Peer)
-    ->  empty_assoc(None),
-        foldl(assigned(First), Steps, Keyed, 1-Peer-None, _),
-        keysort(Keyed, Sorted),
-        group_pairs_by_key(Sorted, Groups),
-        pairs_values(Groups, Encounters)
-    ;   findall(N-Step, nth1(N, Steps, Step), Numbered),
-        Encounters = [Numbered]
-    ).
-
-%   A step belongs with the first peer that it names, or else where one of its parties last was, or
-%   else with the last step.
-
-assigned(First, Step, Peer-(N-Step), N-Latest-Places0, Next-Peer-Places) :-
-    Next is N + 1,
-    step_sender(First, Opener),
-    step_parties(Step, Parties),
-    exclude(==(Opener), Parties, Others),
-    (   Parties = [Opener, Peer],
-        functor(First, Performative, _),
-        functor(Step, Performative, _),
-        \+ get_assoc(Peer, Places0, _)
-    ->  true
-    ;   (   sub_term(Peer, Step), atom(Peer), get_assoc(Peer, Places0, Peer)
-        ;   member(Party, Others), get_assoc(Party, Places0, Peer)
-        )
-    ->  true
-    ;   Peer = Latest
-    ),
-    foldl(add_place(Peer), Others, Places0, Places).
-
-add_place(Peer, Party, Places0, Places) :-
-    ( get_assoc(Party, Places0, Party) -> Places = Places0 ; put_assoc(Party, Places0, Peer, Places) ).
+is_finished(Module, conversation(opened(_, _, _), Encounters, _)) :-
+    \+ ( member(_-Encounter, Encounters), \+ is_over(Module, Encounter) ).

@@ -7,6 +7,7 @@
 :- use_module(library(lists)).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../language/frames').
+:- use_module(judging).
 :- use_module(knowledge).
 :- use_module(matching).
 :- use_module(possible).
@@ -24,19 +25,35 @@
 %     - `mismatch(N, Expected, Found)`: step N of Prefix is Found, and the frame has Expected
 %       there, or `end` if it is over by then.
 %     - `not_in_situation(Situation)`: the conversation is not at `then(Situation)`.
-%     - `guard_fails(Goal)`
+%     - `guard_fails(Goal)`: a guard ahead, or one in Prefix that needs no knowledge.
 %     - `precondition_fails(do(Agent, Action), Goal)`
 %     - `no_action(do(Agent, Action))`: no action/4 matches.
 %     - `unbound(Name)`: nothing gives the next step's variable Name a value.
 
 why_not(Module:Frame, Prefix, Reason) :-
     prefix_position(Module, Prefix, Position),
+    new_judge(Module, log, Judge),
+    opening(Module, Start),
+    foldl(judged(Judge), Prefix, Start-[], Sound-Breaches),
     frame_entry(Module, _, Frame, _),
     frame_cursors(Module, Position, Frame, Cursors),
     (   Cursors == []
     ->  mismatch(Module, Frame, Prefix, Reason)
+    ;   \+ memberchk(at(Frame, _, _), Sound),
+        ( member(Frame-Goal, Breaches) ; Breaches = [_-Goal|_] )
+    ->  Reason = guard_fails(Goal)
     ;   maplist(speaker_obstacle(Module), Cursors, [Reason|_])
     ).
+
+%   Breaches has `Frame-Goal` for each guard that a step has broken, latest first.
+
+judged(Judge, Step, Position0-Earlier, Position-Breaches) :-
+    findall(Frame-Goal,
+            ( member(Cursor, Position0),
+              broken_guard(Judge, Cursor, Step, breach(Frame, _-Goal, _, _))
+            ),
+            Breaches, Earlier),
+    ( placed(Judge, Position0, Step, Moved) -> Position = Moved ; Position = [] ).
 
 speaker_obstacle(Module, Cursor, Reason) :-
     cursor_speaker(Module, Cursor, Self),
