@@ -56,7 +56,7 @@ RFQ = {"id": "r1", "sku": "A-1"}
         ({"id": "r1"}, "reject"),
         ({"id": "r2", "total": 90}, "stop"),
         ({"total": 90}, "stop"),
-        *(({"id": "r1", "total": bad}, "stop") for bad in ["e", "2027-01-04", None, {"a": 1}, [1]]),
+        *(({"id": "r1", "total": bad}, "stop") for bad in ["e", "2027-01-04", None, {}, ["a"]]),
     ],
 )
 def test_an_object_fits_if_it_has_the_keys_of_the_pattern(write, model, quote, reply):
@@ -236,7 +236,8 @@ def test_choices_and_positions_are_the_same_in_any_process(write):
         inffra.Term.read(sys.argv[2])
         agent = inffra.Agent("s", sys.argv[1], seed=1)
         print([agent.open(f"b{n}") for n in range(6)])
-        print(agent.query("frame_match(f, [offer(s,b,json{kp:1,kq:2}), ok(b,s,json{kp:3,kq:4})], F, _)"))
+        steps = "[offer(s,b,json{kp:1,kq:2}), ok(b,s,json{kp:3,kq:4})]"
+        print(agent.query(f"frame_match(f, {steps}, Fixed, _)"))
     """
     runs = [[sys.executable, "-c", script, frames, keys] for keys in ("[kp,kq]", "[kq,kp]")]
     one, other = (subprocess.run(run, capture_output=True, check=True).stdout for run in runs)
@@ -244,7 +245,9 @@ def test_choices_and_positions_are_the_same_in_any_process(write):
 
 
 CHARACTERS = st.characters(exclude_categories=["Cs"], max_codepoint=0xD7FFF)
-TEXT = st.text(CHARACTERS, max_size=6) | st.sampled_from(["1", "", "[]", "true", "X", "\0", "...", "e", "b"])
+TEXT = st.text(CHARACTERS, max_size=6) | st.sampled_from(
+    ["1", "", "[]", "true", "X", "\0", "...", "e", "b"]
+)
 NUMBERS = st.integers() | st.floats(-1e99, 1e99)
 VALUES = st.recursive(
     st.none() | st.booleans() | NUMBERS | TEXT,

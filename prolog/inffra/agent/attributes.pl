@@ -275,6 +275,7 @@ fact_about(View, Subject, Path, Name, Value) :-
     ).
 
 part(Term, Path, Name, Part) :-
+    compound(Term),
     is_dict(Term),
     !,
     dict_pairs(Term, _, Fields),

@@ -62,7 +62,11 @@ paths(View, Cursor, From, Round, Paths) :-
     frame_postfix(Module, Cursor, Items),
     items_steps(Items, Steps),
     once(frame_entry(Module, Entry, Frame, Variables)),
-    ordered(Module, Entry-Steps, Before-Ahead),
+    (   has_trait(Module, objects)
+    ->  Objects = true,
+        order_key(Entry-Steps, Before-Ahead)
+    ;   Objects-Before-Ahead = false-Entry-Steps
+    ),
     term_variables(Before, Given),
     foldl(add_owners(View), Ahead, Given-[]-[], _-Own-Theirs),
     ( last(Items, then(Situation)) -> Ending = [Situation] ; Ending = [] ),
@@ -74,7 +78,7 @@ paths(View, Cursor, From, Round, Paths) :-
     ;   Steps = [Next|_],
         within_limit(View, Way, sendable(View, Search, Next), Found)
     ),
-    map_list_to_pairs(way_key(Module), Found, Keyed),
+    map_list_to_pairs(way_key(Objects), Found, Keyed),
     sort(1, @<, Keyed, Sorted),
     pairs_values(Sorted, Ways),
     (   Round-Theirs-Ways = first-[_|_]-[_, _|_]
@@ -136,12 +140,9 @@ recall(Module, Frame, Most, Variables, Index) :-
     arg(Index, Variables, Value),
     limit(Most, case_value(Module, Frame, Index, Value)).
 
-way_key(Module, way(Values, _, _, _), Key) :-
-    ordered(Module, Values, Ordered),
+way_key(Objects, way(Values, _, _, _), Key) :-
+    ( Objects == true -> order_key(Values, Ordered) ; Ordered = Values ),
     variant_key(Ordered, Key).
-
-ordered(Module, Term, Ordered) :-
-    ( has_trait(Module, objects) -> order_key(Term, Ordered) ; Ordered = Term ).
 
 mentions(Variables, _=Value) :-
     term_variables(Value, Mentioned),
@@ -201,5 +202,5 @@ sequels([Situation], first, Count, View, Status, Outlook, Sequels) :-
 first_pattern(Module, Frame, Text) :-
     once(frame_entry(Module, Entry, Frame, Variables)),
     frame_next(Module, at(Frame, 0, Variables), _, Step, _),
-    ordered(Module, Entry-Step, Key),
+    ( has_trait(Module, objects) -> order_key(Entry-Step, Key) ; Key = Entry-Step ),
     format(string(Text), "~k", [Key]).

@@ -117,6 +117,7 @@ causes(type_error(Type, Culprit), Value) :-
     ).
 causes(domain_error(_, Culprit), Value)          :- is_source(Value, Culprit).
 causes(inffra(not_a_utility(_, Culprit)), Value) :- is_source(Value, Culprit).
+causes(existence_error(key, _, _), Value)        :- is_dict(Value).
 causes(evaluation_error(_), Value)               :- number(Value).
 causes(syntax_error(_), Value)                   :- ( atom(Value) ; string(Value) ).
 causes(resource_error(_), Value)                 :- number(Value), abs(Value) > 1e6.

@@ -40,7 +40,9 @@ mask(Term, Masked) :-
     ;   compound(Term)
     ->  map_parts(mask, Term, Inner),
         (   evaluable(Term),
-            forall(arg(_, Inner, Part), ( number(Part) ; Part == '$text' ; Part == [] ))
+            (   Term = [Character], atom(Character), atom_length(Character, 1)
+            ;   forall(arg(_, Inner, Part), ( number(Part) ; Part == '$text' ; Part == [] ))
+            )
         ->  Masked = '$text'
         ;   Masked = Inner
         )

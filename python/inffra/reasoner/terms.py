@@ -163,10 +163,11 @@ def _names(row: Mapping[str, Any]) -> list[str]:
     """The performative and the parties."""
     if not isinstance(row, Mapping):
         raise MessageError(f"a row must be an object, not {type(row).__name__}")
-    keys = ["performative", "sender", "receiver"]
-    if row.get("performative") == "do":
-        if row.get(keys.pop()) not in (None, "") or row.get("content") is None:
-            raise MessageError('a row with the performative "do" needs content, and no receiver')
+    keys = ["performative", "sender"]
+    if row.get("performative") != "do":
+        keys.append("receiver")
+    elif row.get("receiver") not in (None, "") or row.get("content") is None:
+        raise MessageError('a row with the performative "do" needs content, and no receiver')
     for key in keys:
         if not isinstance(row.get(key), str) or not row[key]:
             raise MessageError(f'a row needs a "{key}" that is a string, and not empty')
