@@ -191,6 +191,22 @@ def test_a_utility_that_needs_an_unlisted_field_is_learned(write, utility, endin
     assert len(sown) >= 25 and sown[-10:].count("oats") >= 9
 
 
+def test_a_utility_in_python_may_read_any_field(write):
+    def utility(paths):
+        def worth(each):
+            return each.to_json()["content"]["yield"] if each.performative == "report" else 0
+
+        return [list(map(worth, path)) for path in paths]
+
+    frames = write("frame(f, [{member(C, [rye,oats])}, sow(B,S,C), report(S,B,json{crop:C})]).")
+    farmer, sown = Agent("b", frames, seed=1, utility=utility), []
+    for _ in range(20):
+        for sowing in farmer.open("s"):
+            sown.append(crop := sowing.content)
+            farmer.hear(step("report", "s", "b", {"crop": crop, "yield": 9 ** (crop == "oats")}))
+    assert sown[-8:] == ["oats"] * 8
+
+
 def test_a_peers_action_may_need_a_field_that_the_frame_does_not_list(write):
     frames = write("""
         :- dynamic got/1.

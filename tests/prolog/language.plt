@@ -129,3 +129,44 @@ test(why_not_names_the_situation, all(Reason = [not_in_situation(offered(_,_,_))
     why_not(take, [], Reason).
 
 :- end_tests(chains).
+
+:- begin_tests(objects).
+:- use_module(library(inffra)).
+
+frame(buy, [rfq(B,S,json{sku:Sku, id:Id}), quote(S,B,json{id:Id, total:T}), {T =< 500},
+            order(B,S,json{id:Id, sku:Sku, by:"Air"})]).
+
+quoted(Total, [rfq(b,s,json{id:1, sku:a, n:x}), quote(s,b,json{id:1, total:Total, n:y})]).
+
+test(variables_come_in_the_written_order, Ways == [['B'=b, 'S'=s, 'Sku'=a, 'Id'=1, 'T'=9]]) :-
+    quoted(9, Prefix),
+    once(theta_poss(buy, Prefix, Ways)).
+
+test(a_string_is_an_atom, all(Rest == [[{9 =< 500}, order(b,s,json{id:1, sku:a, by:'Air'})]])) :-
+    quoted(9, Prefix),
+    frame_match(buy, Prefix, _, Rest).
+
+test(a_guard_sees_a_field, all(Reason == [guard_fails(501 =< 500)])) :-
+    quoted(501, Prefix),
+    why_not(buy, Prefix, Reason).
+
+test(objects_are_similar_by_their_keys, Degree =:= 1.5 / 4) :-
+    similarity(json{a:1, b:[1,2], c:3}, json{z:0, b:[1], a:1, y:3}, Degree).
+
+test(sigma_sums_the_similarity_to_each_case, true(abs(Sigma - Sum) < 1e-9)) :-
+    Skus = [json{a:1, b:2}, json{b:2, c:[3], d:4}, json{}, [2]],
+    forall(member(Sku, Skus),
+           (   Steps = [rfq(b,s,json{id:1, sku:Sku, n:x}), quote(s,b,json{id:1, total:9}),
+                        order(b,s,json{id:1, sku:Sku, by:'Air'})],
+               assertion(conforms(Steps)),
+               remember(Steps)
+           )),
+    New = json{b:2, c:[3,4]},
+    once(substitution_similarity(buy, ['Sku'=New], Sigma)),
+    once(frame(buy, [Rfq, Quote, _, Order])),
+    Rfq = rfq(_,_,json{sku:Any, id:_}),
+    copy_term(Any-[Rfq, Quote, Order], New-Asked),
+    aggregate_all(sum(Degree),
+                  ( member(Any, Skus), similarity(Asked, [Rfq, Quote, Order], Degree) ), Sum).
+
+:- end_tests(objects).

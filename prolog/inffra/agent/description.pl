@@ -70,8 +70,13 @@ situation_name(Situation, Name) :-
 supposed_utility(View, Outlook, Step, Utility) :-
     view_module(View, Module),
     view_self(View, Self),
-    (   \+ view_wants(View, utility)
-    ->  Utility = 0
+    (   \+ view_wants(View, utility)   % One in Python may read any field.
+    ->  (   has_trait(Module, objects),
+            \+ ground(Step),
+            holds_object(Step)
+        ->  Utility = "unknown"
+        ;   Utility = 0
+        )
     ;   functor(Step, Performative, Arity),
         functor(Shape, Performative, Arity),
         \+ clause(Module:utility(_, Shape, _), _)
@@ -99,8 +104,7 @@ lacks_field(View, Outlook, Cursors, Step) :-
             frame_next(Module, Cursor, _, step(Copy), _),
             open_step(Module, Cursor, Copy, Open),
             Open \== Copy,
-            (   \+ view_wants(View, utility)
-            ;   Copy = do(Agent, Action),
+            (   Copy = do(Agent, Action),
                 \+ rule_body(Module, action(Agent, Action, _, _), _)
             ;   leave_open(Open),
                 supposed_utility(View, Outlook, Open, "unknown")
