@@ -83,6 +83,7 @@ failure(Error, [Kind, Text|Causes]) :-
 cause(error(inffra(in_frame(_, Error)), _), Cause) :- cause(Error, Cause).
 cause(error(Cause, _), Cause) :-
     memberchk(Cause, [ type_error(_, _), domain_error(_, _), evaluation_error(_), syntax_error(_),
+                       existence_error(key, _, _),
                        inffra(not_a_utility(_, _)), inffra(own_culprit(_))
                      ]),
     acyclic_term(Cause),

@@ -65,7 +65,7 @@ def test_an_object_fits_if_it_has_the_keys_of_the_pattern(write, model, quote, r
     assert [each.performative for each in buyer.hear(step("quote", "s", "buyer", quote))] == [reply]
 
 
-@pytest.mark.parametrize("model", ["learned"])
+@pytest.mark.parametrize("model", ["learned", "paper"])
 def test_a_goal_gives_some_fields_and_guards_the_others(write, model):
     frames = write("""
         frame(sell, [{member(P, [1,2])}, offer(S,B,json{id:Id, terms:json{price:P}}), ok(B,S,Id)]).
@@ -147,6 +147,31 @@ def test_it_learns_which_supplier_delivers_from_a_field_that_no_pattern_lists(wr
     assert sum(right[-40:]) >= 36
     buyer.hear(step("quote", "s1", "b", {"id": 0, "ship": {"depot": "north"}}))
     assert "ship.depot" in str(buyer.explain())
+
+
+def test_looking_ahead_does_without_the_timestamps_that_real_replies_have(write):
+    frames = write("""
+        frame(buy,  [rfq(B,S,json{id:Id}), quote(S,B,json{id:Id}), order(B,S), shipped(S,B)]).
+        frame(lost, [rfq(B,S,json{id:Id}), quote(S,B,json{id:Id}), order(B,S), sorry(S,B)]).
+        utility(B, order(B,_), -2).
+        utility(B, shipped(_,B), 10).
+    """)
+    buyer, rng, right = Agent("b", frames, seed=1), random.Random(1), []
+    for number in range(100):
+        kind = rng.choice(["bolt", "nut"])
+        goal = {"id": f"r{number}", "item": {"kind": kind}, **noise(rng)}
+        supplier = buyer.choose(["bolt", "nut", "neither"], goal=goal)
+        right.append(supplier == kind)
+        if supplier and buyer.open(supplier, goal=goal):
+            buyer.hear(step("quote", supplier, "b", {"id": goal["id"], **noise(rng)}))
+            buyer.hear(step("shipped" if right[-1] else "sorry", supplier, "b"))
+    assert sum(right[-30:]) >= 27
+
+
+def test_a_field_that_a_rule_needs_and_the_peer_leaves_out_gets_stop(write):
+    buyer = Agent("b", write(BUY + "utility(_, quote(_,_,Q), U) :- U = Q.eta."), seed=1)
+    buyer.open("s", goal=RFQ)
+    assert buyer.hear(step("quote", "s", "b", {"id": "r1", "total": 1})) == ["stop(b,s)"]
 
 
 def test_a_seller_finds_the_best_price_inside_an_object(write):

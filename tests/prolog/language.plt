@@ -150,6 +150,10 @@ test(a_guard_sees_a_field, all(Reason == [guard_fails(501 =< 500)])) :-
     quoted(501, Prefix),
     why_not(buy, Prefix, Reason).
 
+test(further_keys_are_no_mismatch, all(N == [2])) :-
+    why_not(buy, [rfq(b,s,json{id:1, sku:a, n:x}), quote(s,b,json{id:2, total:1})],
+            mismatch(N, _, _)).
+
 test(objects_are_similar_by_their_keys, Degree =:= 1.5 / 4) :-
     similarity(json{a:1, b:[1,2], c:3}, json{z:0, b:[1], a:1, y:3}, Degree).
 

@@ -20,6 +20,7 @@
 :- use_module('../io/terms').
 :- use_module('../language/flags').
 :- use_module('../language/frames').
+:- use_module('../language/objects').
 :- use_module('../language/purity').
 :- use_module('../language/said').
 :- use_module('../language/steps').
@@ -175,7 +176,8 @@ state(View, Given, Text) :-
     term_text(State, Whole),
     (   string_length(Whole, Length),
         Length > 1000
-    ->  variant_sha1(State, Hash),
+    ->  order_key(State, Key),
+        variant_sha1(Key, Hash),
         term_text(large(Hash), Text)
     ;   Text = Whole
     ).
@@ -237,13 +239,17 @@ bindings(View, Given, Frame, Steps, Bindings) :-
 step_bindings(View, Cursors, Step, Bindings) :-
     view_module(View, Module),
     findall([Name, Text],
-            ( once(( next_step(View, Cursors, _, at(Frame, _, Variables), Pattern),
-                     subsumes_term(Pattern, Step)
+            ( once(( next_step(View, Cursors, _, Cursor, Pattern),
+                     (   has_trait(Module, objects)
+                     ->  \+ \+ frame_next(Module, Cursor, _, step(Step), _)
+                     ;   subsumes_term(Pattern, Step)
+                     )
                    )),
+              Cursor = at(Frame, _, Variables),
               frame_substitution(Module, Frame, Variables, Substitution),
               member(Variable=Value, Substitution),
               \+ ground(Value),
-              Pattern = Step,
+              frame_next(Module, Cursor, _, step(Step), _),
               ground(Value),
               atom_string(Variable, Name),
               term_text(Value, Text)

@@ -8,6 +8,7 @@
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../language/frames').
 :- use_module(judging).
+:- use_module('../language/objects').
 :- use_module(knowledge).
 :- use_module(matching).
 :- use_module(possible).
@@ -68,14 +69,15 @@ mismatch(Module, Frame, Prefix, Reason) :-
     frame_steps(Module, Frame, Variables, Steps),
     (   Entry = after(Situation)
     ->  Reason = not_in_situation(Situation)
-    ;   first_mismatch(Steps, Prefix, 1, Reason)
+    ;   copy_term(Steps, Written),
+        first_mismatch(Steps, Written, Prefix, 1, Reason)
     ).
 
-first_mismatch([], [Found|_], N, mismatch(N, end, Found)).
-first_mismatch([Expected|Steps], [Found|Prefix], N, Reason) :-
-    (   Expected = Found
+first_mismatch([], [], [Found|_], N, mismatch(N, end, Found)).
+first_mismatch([Expected|Steps], [General|Written], [Found|Prefix], N, Reason) :-
+    (   matches(General, Expected, Found)
     ->  Next is N + 1,
-        first_mismatch(Steps, Prefix, Next, Reason)
+        first_mismatch(Steps, Written, Prefix, Next, Reason)
     ;   Reason = mismatch(N, Expected, Found)
     ).
 

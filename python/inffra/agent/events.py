@@ -245,6 +245,8 @@ class Events:
             if chosen is None:
                 return None
             step = Step.written(chosen[0].text)
+            if encounter.goal and not encounter.steps:
+                step = step.with_fields(encounter.goal)
             # It fails if a guard draws at random again, or if the step would store an expression.
             return step if self.take(encounter, step, "own", chosen[1]) else None
         except InffraError as error:

@@ -1,5 +1,6 @@
 """The values that each attribute takes: the range of a number, and how often a symbol recurs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -12,6 +13,7 @@ from inffra.learning.examples import PEER, PREVIOUS, SUBJECT, TIME, Attributes, 
 
 _SYMBOLS = 6
 _RECURRING = 3
+_PEERS_FIELD = re.compile(r"(~earlier )?its [^:]*:.*\.\D.*#")
 
 
 class Scale(NamedTuple):
@@ -39,6 +41,20 @@ def surveyed(rows: Sequence[Attributes], names: Iterable[str]) -> dict[str, Scal
     numeric = [name for name in unique if name[-1] == "#"]
     scales = dict(zip(numeric, _ranges(rows, numeric), strict=True))
     return scales | {name: _symbols(name, rows, ()) for name in unique if name not in scales}
+
+
+def imputed(scales: Scales, rows: Sequence[Attributes]) -> Sequence[Attributes]:
+    """A peer's step that is only supposed lacks the fields that its pattern does not list.
+
+    A missing number counts as 0. For one that is never near 0, such as a timestamp, that would make
+    the row unlike all examples. So it gets the middle of its range.
+    """
+    middles = {
+        name: (scale.values[0] + scale.values[-1]) / 2
+        for name, scale in scales.items()
+        if _PEERS_FIELD.fullmatch(name) and scale.values[0] * scale.values[-1] > 0
+    }
+    return [{**middles, **row} for row in rows] if middles else rows
 
 
 def widened(

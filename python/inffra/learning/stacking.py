@@ -12,6 +12,7 @@ from inffra.learning.gaussian_process import GaussianProcess
 from inffra.learning.linear import LinearModel
 from inffra.learning.posterior import Estimate
 from inffra.learning.rates import Rates
+from inffra.learning.scales import imputed
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Regression:
 
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
         """`variance` is what the targets are taken to have, in all."""
+        rows = imputed(self.process.relevance.scales, rows)
         weight = min(max(0.5 + self.odds / (2 * SURE_ODDS), 0.0), 1.0)
         plain = self._plain(rows) if weight else None
         if plain and weight == 1:
