@@ -131,6 +131,30 @@ async def test_one_to_many_with_tokens():
     assert (again.steps, len(tasks), agent.unsent()) == ([], 3, [])
 
 
+async def test_actions_free_turns_and_third_parties_are_carried(prolog):
+    frames = prolog(
+        """
+        frame(f, [order(B,S,X), any_order([[do(S,pack(X))], [address(B,S,home)]]),
+                  then(billed(B,S,X))]).
+        frame(g, billed(B,S,X), [bill(S,B,X), private(K = bank), pay(B,K,X), paid(K,B,X)]).
+        action(_, pack(_), [], []).
+        utility(B, paid(_,B,_), 5).
+        """
+    )
+    acme, bank = (app(Agent(name, frames, seed=1)) for name in ("acme", "bank"))
+    async with serving(acme) as first, serving(bank) as second:
+        agent = Agent("ann", frames, seed=1, timeout=5)
+        async with Client(agent, {"acme": first, "bank": second}) as client:
+            encounter = await client.converse("acme", "bolt")
+    assert sorted(performatives(encounter.steps)[1:3]) == ["address", "do"]
+    assert encounter.steps[3:] == [
+        "bill(acme,ann,bolt)",
+        "pay(ann,bank,bolt)",
+        "paid(bank,ann,bolt)",
+    ]
+    assert encounter.rewards == {"ann": 5}
+
+
 async def test_many_conversations_at_once_over_a_lossy_network():
     draws = random.Random(1)
     lossy = failing(lambda: draws.choice(["request", "response", None, None, None]))

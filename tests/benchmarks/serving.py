@@ -6,6 +6,7 @@ comes over plain sockets, so that it is the servers that are measured. They take
 
 import asyncio
 import json
+import logging
 import os
 import random
 import sys
@@ -51,6 +52,7 @@ def echo():
         async def cancel(self, context, event_queue):
             raise NotImplementedError
 
+    logging.disable(logging.WARNING)  # It would warn that the card, which is not served, is bare.
     handler = DefaultRequestHandler(Echo(), InMemoryTaskStore(), AgentCard(name="echo"))
     application = Starlette(routes=create_jsonrpc_routes(handler, "/"))
     run(application, on_start=lambda url: print(url, flush=True))

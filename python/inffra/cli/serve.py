@@ -87,8 +87,11 @@ def _appending(path: Path | None) -> Iterator[Callable[["Step", Hashable], None]
     with path.open("ab", buffering=0) as stream:
 
         def write(step: "Step", task: Hashable) -> None:
+            line = log_line(str(task), step, time.time()).encode()
             try:
-                stream.write(log_line(str(task), step, time.time()).encode())
+                if (written := stream.write(line)) < len(line):
+                    stream.truncate(stream.tell() - written)  # Half a line would spoil the next.
+                    raise OSError(0, "the disk is full")
             except OSError as error:
                 logging.getLogger("inffra").error("%s: cannot write: %s", path, error.strerror)
 

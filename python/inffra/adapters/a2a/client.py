@@ -171,14 +171,13 @@ class Client:
             for later in self._queue((conversation, peer))[1:]:
                 if later.step.performative != "stop":
                     agent.delivered(later.id)
-        while not agent.finished(conversation) and self._is_last(outgoing):
+        while not agent.finished(conversation) and self._is_last(conversation):
             agent.silence(conversation)  # No task is left from which a reply could come.
         agent.delivered(outgoing.id, exchange.task)
 
-    def _is_last(self, outgoing: Outgoing) -> bool:
+    def _is_last(self, conversation: Hashable) -> bool:
         self._look()
-        lanes = self._unsent[outgoing.conversation]
-        return len(lanes) == 1 and len(lanes[outgoing.receiver]) == 1
+        return sum(map(len, self._unsent.get(conversation, {}).values())) <= 1
 
     async def _exchange(self, exchange: Exchange) -> None:
         """Send a step, and poll its task for as long as the agent waits for the peer."""
