@@ -1,4 +1,4 @@
-"""The monitor: its verdicts and reasons, and its agreement with agents, logs and its own schemas."""
+"""The monitor: its verdicts and reasons, and its agreement with agents, logs and its schemas."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -100,6 +100,15 @@ def test_a_refusal_has_a_reason_and_changes_nothing(prolog, before, step, reason
     assert not verdict and reason in verdict.reason
     assert monitor.allowed("b") + monitor.allowed("s") == allowed
     assert not before or list(verdict.expected) == allowed
+
+
+def test_an_object_that_a_variable_holds_must_come_back_as_it_was(prolog):
+    monitor = Monitor(prolog("frame(f, [ask(A,B,X), echo(B,A,json{item:X})])."))
+    verdict = after(monitor, "ask(a,b,json{n:1})").submit("echo(b,a,json{item:json{n:1,z:2}})")
+    assert verdict.reason.startswith("the field item of echo must be json{n:1}, not ")
+    assert monitor.schema("b")["properties"]["content"]["properties"] == {
+        "item": {"const": {"n": 1}}
+    }
 
 
 def test_guards_on_both_sides_of_a_then(prolog):

@@ -3,6 +3,8 @@
           ]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../language/frames').
 :- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../reasoning/breaches').
@@ -26,8 +28,11 @@ refusal(Judge, Conversation, Lapses, Step, Text) :-
     step_sender(Step, Sender),
     recall_said(Module, Conversation, Sender),
     concerned(Module, Conversation, Step, Encounters),
-    findall(Pattern,
-            ( member(Encounter, Encounters), next_cursor(Module, Encounter, Sender, _, Pattern) ),
+    findall(General-Pattern,
+            ( member(Encounter, Encounters),
+              next_cursor(Module, Encounter, Sender, Cursor, Pattern),
+              general_step(Module, Cursor, General)
+            ),
             Patterns),
     once(( breach(Judge, Conversation, Encounters, Lapses, Step, Format-Arguments)
          ; mismatch(Judge, Conversation, Encounters, Patterns, Step, Format-Arguments)
@@ -74,14 +79,15 @@ mismatch(_, _, _, _, Step, "~w cannot send a message to itself"-[Sender]) :-
 mismatch(_, _, _, Patterns, Step, Words) :-
     alike(Patterns, Step, Alike),
     step_parties(Step, Parties),
-    member(Pattern, Alike),
+    member(General-Pattern, Alike),
     step_parties(Pattern, Parties),
-    content_fault(Pattern, Step, Words).
+    content_fault(General, Pattern, Step, Words).
 mismatch(_, _, _, Patterns, Step, Words) :-
     alike(Patterns, Step, Alike),
     step_receiver(Step, Receiver),
     functor(Step, Performative, _),
-    convlist(step_receiver, Alike, Receivers),
+    pairs_values(Alike, Steps),
+    convlist(step_receiver, Steps, Receivers),
     (   member(Open, Receivers),
         var(Open)
     ->  Words = "~w cannot go to ~w, who has another role"-[Performative, Receiver]
@@ -135,15 +141,15 @@ alike(Patterns, Step, Alike) :-
     functor(Step, Performative, _),
     include(has_performative(Performative), Patterns, Alike).
 
-has_performative(Performative, Step) :-
+has_performative(Performative, _-Step) :-
     functor(Step, Performative, _).
 
-content_fault(Pattern, Step, Words) :-
+content_fault(General, Pattern, Step, Words) :-
     functor(Step, Name, _),
     (   step_content(Pattern, Wanted)
     ->  (   step_content(Step, Found)
-        ->  \+ matches(Wanted, Found),
-            ( difference(Wanted, Found, [], Fault) -> true ; Fault = wrong([], Wanted, Found) ),
+        ->  step_content(General, Written),
+            once(difference(Written, Wanted, Found, [], Fault)),
             fault_words(Fault, Name, Words)
         ;   Words = "~w needs content"-[Name]
         )
@@ -153,22 +159,24 @@ content_fault(Pattern, Step, Words) :-
 
 %   A path lists the keys and indexes that lead to a value, innermost first.
 
-difference(Wanted, Found, Path, Fault) :-
-    \+ matches(Wanted, Found),
-    (   is_object(Wanted),
-        is_object(Found)
-    ->  dict_pairs(Wanted, _, Fields),
+difference(Written, Wanted, Found, Path, Fault) :-
+    \+ matches(Written, Wanted, Found),
+    (   is_object(Written),
+        is_object(Found),
+        dict_pairs(Wanted, _, Fields),
         member(Key-Part, Fields),
         (   get_dict(Key, Found, Value)
-        ->  difference(Part, Value, [Key|Path], Fault)
+        ->  get_dict(Key, Written, General),
+            difference(General, Part, Value, [Key|Path], Fault)
         ;   Fault = missing([Key|Path])
         )
-    ;   is_list(Wanted),
+    ;   is_list(Written),
         is_list(Found),
-        same_length(Wanted, Found)
-    ->  nth0(Index, Wanted, Part),
+        same_length(Written, Found),
+        nth0(Index, Written, General),
+        nth0(Index, Wanted, Part),
         nth0(Index, Found, Value),
-        difference(Part, Value, [Index|Path], Fault)
+        difference(General, Part, Value, [Index|Path], Fault)
     ;   Fault = wrong(Path, Wanted, Found)
     ).
 
@@ -179,6 +187,7 @@ fault_words(wrong(Path, Wanted, Found), Name,
     place(Path, Place),
     brief(Found, Wrong),
     (   is_object(Wanted),
+        \+ is_object(Found),
         dict_pairs(Wanted, _, Fields),
         findall(Key, member(Key-_, Fields), Keys),
         listed(Keys, and, Names)

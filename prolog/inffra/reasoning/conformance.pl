@@ -133,7 +133,8 @@ stopped(Judge, Stop, Gathers-Encounter0, Gathers-Encounter) :-
 
 routed([Gathers0-Encounter0|Others0], Order, Judge, Conversation, Step, [First|Others]) :-
     (   encounter_step(Order, Judge, Step, Encounter0, Encounter),
-        (   gathers(Judge, Encounter0, Step)
+        (   Judge = judge(_, knowing(_)),
+            gathers(Judge, Encounter0, Step)
         ->  \+ awaited(Judge, Conversation, Encounter0, Step, _),
             Gathers is Gathers0 + 1
         ;   Gathers = Gathers0

@@ -37,8 +37,16 @@ take a value from one that is not asked is not asked either.
 %
 %   Judge goes by the program as it is now.
 
-new_judge(Module, Kind, judge(Module, Kind)) :-
+new_judge(Module, Wanted, judge(Module, Kind)) :-
     compile_frames(Module),
+    (   Wanted == log,
+        \+ ( frame_entry(Module, _, Frame, _),
+             frame_postfix(Module, at(Frame, 0, _), Items),
+             memberchk(guard(_), Items)
+           )
+    ->  Kind = patterns
+    ;   Kind = Wanted
+    ),
     dynamic(Module:'$checks'/5),
     retractall(Module:'$checks'(_, _, _, _, _)).
 

@@ -52,32 +52,33 @@ encounter_position(encounter(_, _, Readings), Position) :-
 
 %!  encounter_step(+Order, +Judge, +Step, +Encounter0, -Encounter) is semidet.
 %
-%   Step comes next.  Order is `in_order` if it must fit now, and otherwise `out_of_order`.
+%   Step comes next.  With the Order `strict` it must fit now.  So it must with `in_order`, but another
+%   frame may then read it as early.  With `out_of_order` it is early, or has crossed others.
 
 encounter_step(Order, Judge, Step, encounter(Known, Stops0, Readings0),
                encounter(Parties, Stops, Readings)) :-
     Judge = judge(Module, _),
-    step_parties(Step, Named),
-    joined(Named, Known, Parties),
-    ( has_trait(Module, roles) -> true ; Parties \= [_, _, _|_] ),
-    (   Step = stop(Sender, Receiver)
+    arg(1, Step, Sender),
+    ( Step = do(_, _) -> Receiver = Sender ; arg(2, Step, Receiver), Receiver \== Sender ),
+    (   Known = [One, Other],           % The usual case, for speed.
+        ( Sender == One -> Receiver == Other ; Sender == Other, Receiver == One )
+    ->  Parties = Known
+    ;   joined(Sender, Known, More),
+        joined(Receiver, More, Parties),
+        ( has_trait(Module, roles) -> true ; Parties \= [_, _, _|_] )
+    ),
+    (   Step = stop(_, _)
     ->  ( has_trait(Module, roles) -> Parties == Known ; true ),
         \+ memberchk(stop(Receiver, Sender), Stops0),
         \+ memberchk(Step, Stops0),
         Stops-Readings = [Step|Stops0]-Readings0
-    ;   Named = [Sender|_],
-        ( Stops0 == [] -> true ; \+ is_stopped(Sender, Stops0) ),
+    ;   ( Stops0 == [] -> true ; \+ is_stopped(Sender, Stops0) ),
         Stops = Stops0,
         readings(Order, Judge, Step, Known, Readings0, Readings)
     ).
 
-joined([Sender|Receivers], Known, Parties) :-
-    ( memberchk(Sender, Known) -> More = Known ; More = [Sender|Known] ),
-    (   Receivers = [Receiver]
-    ->  Receiver \== Sender,
-        ( memberchk(Receiver, More) -> Parties = More ; Parties = [Receiver|More] )
-    ;   Parties = More
-    ).
+joined(Party, Known, Parties) :-
+    ( memberchk(Party, Known) -> Parties = Known ; Parties = [Party|Known] ).
 
 %   A party that no stop has reached may go on.
 
@@ -86,16 +87,17 @@ is_stopped(Party, Stops) :-
     is_party(Party, Stop),
     !.
 
-readings(in_order, Judge, Step, Known, Readings0, Readings) :-
-    Judge = judge(Module, Kind),
+readings(strict, Judge, Step, _, Readings0, Taken) :-
     (   Readings0 = [Only]
     ->  taken(Judge, Step, Only, Reading),
         Taken = [Reading]
     ;   convlist(taken(Judge, Step), Readings0, Taken),
         Taken \== []
-    ),
-    (   has_trait(Module, roles),       % In another frame, it may be early.
-        Kind \== patterns,
+    ).
+readings(in_order, Judge, Step, Known, Readings0, Readings) :-
+    Judge = judge(Module, _),
+    readings(strict, Judge, Step, Known, Readings0, Taken),
+    (   has_trait(Module, roles),
         Known \== []
     ->  convlist(early(Judge, Step, Taken), Readings0, Early),
         append(Taken, Early, All),

@@ -24,7 +24,7 @@ verdict(Module, Opening, Steps, Verdict) :-
 verdict_([], N, Module, Encounter, Trail, Verdict) :-
     ( may_end(Module, Encounter) -> Verdict = conforms(Trail) ; Verdict = violation(N, Encounter) ).
 verdict_([Step|Steps], N, Module, Encounter0, Trail0, Verdict) :-
-    (   encounter_step(in_order, judge(Module, patterns), Step, Encounter0, Encounter),
+    (   encounter_step(strict, judge(Module, patterns), Step, Encounter0, Encounter),
         encounter_position(Encounter, Position)
     ->  ( Step = stop(_, _) -> Trail = Trail0 ; Trail = [Position|Trail0] ),
         Next is N + 1,

@@ -71,9 +71,9 @@ def _receiver(kind: str, part: Any) -> Schema:
     return _open([*part, ["type", "string"]]) | {"minLength": 1}
 
 
-def _content(kind: str, *parts: Any) -> Schema:
+def _content(*shape: Any) -> Schema:
     """At the top of a row's content, a string is Prolog text and null is no content."""
-    match kind, *parts:
+    match shape:
         case "known", text:
             value = Term(text).to_json()
             is_data = not isinstance(value, str | None) and Term.from_json(value) == text
@@ -88,15 +88,15 @@ def _content(kind: str, *parts: Any) -> Schema:
         case "open", facts if _type(facts) is None:
             anything = {"type": ["string", "number", "boolean", "object", "array"]}
             return _open(facts) | anything | _text(_terms(2), "a term such as give(pen,2)")
-    return _data(kind, *parts)
+    return _data(*shape)
 
 
 def _text(pattern: str, example: str) -> Schema:
     return {"pattern": f"^{pattern}$", "description": f"A string is Prolog text: {example}"}
 
 
-def _data(kind: str, *parts: Any) -> Schema:
-    match kind, *parts:
+def _data(*shape: Any) -> Schema:
+    match shape:
         case "known", text:
             return {"const": Term(text).to_json()}
         case "object", keys, shapes, exact:
@@ -106,7 +106,7 @@ def _data(kind: str, *parts: Any) -> Schema:
         case "array", shapes:
             items = [_data(*shape) for shape in shapes]
             return {"type": "array", "prefixItems": items, "items": False, "minItems": len(items)}
-    return _open(*parts)
+    return _open(shape[1])
 
 
 def _type(facts: list[Any]) -> str | None:
@@ -143,7 +143,7 @@ def _one_of(values: list[Any]) -> Schema:
 
 
 def _merged(one: Schema, other: Schema) -> Schema | None:
-    """A schema of just what either admits, if they differ in no more than the values of one field."""
+    """A schema of just what either admits, if they differ only in the values of one field."""
     if repr(one) == repr(other):  # True is not 1.
         return one
     if (first := _values(one)) and (second := _values(other)):
