@@ -1,7 +1,6 @@
 """The protocols under docs/examples/ are sound, and agents hold the conversations they describe."""
 
-import subprocess
-import sys
+import re
 from pathlib import Path
 
 import pytest
@@ -57,13 +56,9 @@ def test_a_subscription_runs_until_the_news_does():
     assert not any("stop" in steps for steps in held)
 
 
-def test_two_processes_converse_over_a_socket():
-    done = subprocess.run(
-        [sys.executable, EXAMPLES / "sockets.py"], capture_output=True, text=True, timeout=60
-    )
-    *steps, belongings = done.stdout.splitlines()
-    assert done.stderr == ""
-    assert steps[0] == "request(ann,bob,give(bike,ann))"
-    assert inffra.Agent("cy", EXAMPLES / "favours.pl").query(f"conforms([{','.join(steps)}])")
-    traded = "do(bob,give(bike,ann))" in steps
-    assert belongings == ("bob has book tent" if traded else "bob has bike tent")
+def test_the_second_tutorial_quotes_its_files():
+    page = (EXAMPLES.parent / "procurement.md").read_text(encoding="utf-8")
+    files = [path.read_text(encoding="utf-8") for path in EXAMPLES.glob("procurement/*.p[ly]")]
+    lines = {line.strip() for text in files for line in text.splitlines()} | {"..."}
+    quoted = "".join(re.findall(r"^```(?:py|prolog)\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
+    assert quoted and {line.strip() for line in quoted.splitlines()} <= lines

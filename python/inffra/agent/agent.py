@@ -27,6 +27,7 @@ from inffra.agent.store import Store
 from inffra.agent.utility import Utility, one_reward
 from inffra.errors import InffraError, MessageError, SettingError
 from inffra.files import PathLike
+from inffra.protocol.logs import Log, read_rewarded
 from inffra.reasoner import Step, Term
 from inffra.validation import checked
 
@@ -294,16 +295,16 @@ class Agent:
 
     def learn_from(
         self,
-        log: PathLike | Mapping[str, Sequence[str]],
+        log: Log,
         *,
         columns: Mapping[str, str] | None = None,
         content: str = "prolog",
     ) -> int:
-        """Take the cases, counters and peer model from past conversations, its own or others'.
+        """Learn from past conversations and their rewards, its own or others'.
 
         Knowledge and Q stay as they are. Return how many conversations fitted only in part.
         """
-        conversations = history.read(log, columns, content, self._step)
+        conversations = list(read_rewarded(log, columns, content, self._step).values())
         with self._changing():
             return history.learn_from(self._events, conversations)
 

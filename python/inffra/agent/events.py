@@ -203,8 +203,7 @@ class Events:
             fits = not encounter.over and self._fits(encounter, step)
             return fits or self._crossed(encounter, step)
 
-        while due := next(filter(is_taken, encounter.held), None):
-            encounter.held.remove(due)
+        encounter.take_held(is_taken)
 
     def _utility(self, encounter: EncounterState, step: Step, move: Move) -> float:
         mind, utility = self.mind, move.utility or 0.0

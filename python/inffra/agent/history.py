@@ -1,6 +1,6 @@
 """Steps that were taken some other time: a prefix to explain, a log or a case to learn from."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from inffra.agent.events import Events
@@ -9,7 +9,7 @@ from inffra.agent.policy import Decision
 from inffra.agent.state import EncounterState
 from inffra.agent.tree import values_question
 from inffra.errors import MessageError
-from inffra.protocol.logs import Log, Rewarded, read_rewarded
+from inffra.protocol.logs import Rewarded
 from inffra.reasoner import UNBOUNDED, Step, Term, call
 
 _View = tuple[EncounterState, Sequence[Step]]
@@ -32,12 +32,6 @@ def decision_after(
                 f"between {encounter.name} and {peer}"
             )
     return events.policy.consider(encounter)
-
-
-def read(
-    log: Log, columns: Mapping[str, str] | None, content: str, step: Callable[[str], Step]
-) -> list[list[Rewarded]]:
-    return list(read_rewarded(log, columns, content, step).values())
 
 
 def learn_from(events: Events, conversations: Sequence[Sequence[Rewarded]]) -> int:
@@ -141,7 +135,6 @@ def _replay(
 ) -> bool:
     """Take the steps in order. If the `whole` conforms, any that overtook another wait for it."""
     conforms = cache(partial(events.mind.reasoner.conforms, whole))
-    held: list[Step] = []
 
     def is_taken(step: Step) -> bool:
         return not encounter.over and bool(events.take(encounter, step, "past"))
@@ -151,10 +144,9 @@ def _replay(
         if encounter.over:
             return stops or conforms()
         if not stops and is_taken(step):
-            while due := next(filter(is_taken, held), None):
-                held.remove(due)
+            encounter.take_held(is_taken)
         elif not stops and conforms():
-            held.append(step)
+            encounter.held.append(step)
         else:
             if stops or step.sender != encounter.name:  # A party stops when it tires of waiting.
                 events.policy.unanswered(encounter)

@@ -1,7 +1,7 @@
 """One encounter as one agent sees it. It is plain data, and points into no cache."""
 
 import zlib
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
 from inffra.agent.trail import Trail
@@ -172,6 +172,11 @@ class EncounterState:
         """Steps that the agent has taken in it, as it returned them."""
         steps = (text if isinstance(text, Step) else Step.written(text) for text in texts)
         return [step if step.receiver else step.addressed(self.parties) for step in steps]
+
+    def take_held(self, is_taken: Callable[[Step], bool]) -> None:
+        """Offer the held steps, the earliest first, until none is taken."""
+        while due := next(filter(is_taken, self.held), None):
+            self.held.remove(due)
 
     def has_heard(self, step: Step) -> bool:
         return step in self.held or step in self.steps or _checksum(step) in self.checksums
