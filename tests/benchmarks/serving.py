@@ -26,10 +26,10 @@ frame(sold, [rfq(B,S,json{id:Id, sku:Sku, quantity:N}), private(price(Sku,N,T)),
              pay(B,S,json{id:Id, total:T})]).
 frame(lost, [rfq(B,S,json{id:Id, sku:Sku, quantity:N}), private(price(Sku,N,T)),
              quote(S,B,json{id:Id, total:T}), decline(B,S,json{id:Id})]).
-price(Sku, N, T) :- member(Sku-Cost, [bolt-2.5, nut-1.25, gear-8]), member(M, [1.25, 1.5, 2]),
-                    T is N * Cost * M.
+price(Sku, N, T) :- member(Sku-Cost, [bolt-2.5, nut-1.25, gear-8]), markup(M), T is N * Cost * M.
 utility(S, pay(_,S,json{total:T}), T).
 """
+MARKUPS = 1.25, 1.5, 2
 IN_FLIGHT, ORDERS, TURNS = 20, 300, 5
 
 
@@ -115,14 +115,22 @@ async def turn(pid, port, draws):
 
 def measure():
     with TemporaryDirectory() as folder, ExitStack() as stack:
-        frames = Path(folder, "sell.pl")
-        frames.write_text(FRAMES)
-        serve = ["-c", "from inffra.cli import main; main()", "serve", frames, "--agent", "acme"]
-        serve += ["--port", "0", "--seed", "1", "--max-rate", "1e6"]
+
+        def serve(name, markups, *options):
+            frames = Path(folder, f"{name}.pl")
+            frames.write_text(FRAMES + "".join(f"markup({each}).\n" for each in markups))
+            line = ["-c", "from inffra.cli import main; main()", "serve", frames, "--agent", "acme"]
+            return [*line, "--port", "0", "--seed", "1", "--max-rate", "1e6", *options]
+
+        def store(name):
+            return "--store", Path(folder, f"{name}.db")
+
         lines = {
             "a2a-sdk echo": [__file__, "echo"],
-            "inffra serve": serve,
-            "inffra serve --store": [*serve, "--store", Path(folder, "acme.db")],
+            "inffra serve --store": serve("a", MARKUPS, *store("a")),
+            "with one price to quote": serve("b", MARKUPS[:1], *store("b")),
+            "with learning off": serve("c", MARKUPS, *store("c"), "--set", "learning=false"),
+            "with no store": serve("d", MARKUPS),
         }
         servers = {name: stack.enter_context(server(*line)) for name, line in lines.items()}
         times, draws = {name: [] for name in servers}, random.Random(1)
