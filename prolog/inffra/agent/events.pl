@@ -6,7 +6,6 @@
 :- use_module(library(lists)).
 :- use_module(library(nb_set)).
 :- use_module('../language/frames').
-:- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../reasoning/roles').
 :- use_module('../reasoning/knowledge').
@@ -86,9 +85,15 @@ transition(View, Position0, Mode, Step, Position, [Move, Choice, Changed, Stage]
 had_choice(View, Position, Step) :-
     functor(Step, Performative, _),
     view_module(View, Module),
-    \+ \+ ( next_step(View, Position, peer, _, Pattern),
+    \+ \+ ( next_step(View, Position, peer, Cursor, Pattern),
             functor(Pattern, Performative, _),
-            ( Pattern \== Step ; has_trait(Module, objects), holds_object(Pattern) )
+            (   has_trait(Module, objects),
+                ground(Pattern),
+                frame_next(Module, Cursor, _, step(Step), _)
+            ->  present(Now),
+                lacks_field(View, Now, [Cursor], Pattern)
+            ;   Pattern \== Step
+            )
           ).
 
 %!  overtakes(+View, +Given, +Step) is semidet.

@@ -51,7 +51,7 @@ matches(Pattern, Term) :-
     matches(Pattern, Pattern, Term).
 
 matches(General, Pattern, Term) :-
-    listed_part(General, Term, Part),
+    ( holds_object(Term) -> listed_part(General, Term, Part) ; Part = Term ),
     (   Pattern = Part
     ->  true
     ;   normal_objects(Pattern, Normal),
@@ -66,8 +66,16 @@ listed_part(General, Term, Part) :-
         dict_pairs(General, _, Wanted),
         maplist(listed_field(Term), Wanted, Fields),
         dict_pairs(Part, json, Fields)
-    ;   zip_arguments(listed_part, General, Term, Part)
+    ;   compound_name_arguments(General, Name, Generals),
+        compound_name_arguments(Term, Name, Terms),
+        listed_parts(Generals, Terms, Parts),
+        compound_name_arguments(Part, Name, Parts)
     ).
+
+listed_parts([], [], []).
+listed_parts([General|Generals], [Term|Terms], [Part|Parts]) :-
+    ( compound(General) -> listed_part(General, Term, Part) ; Part = Term ),
+    listed_parts(Generals, Terms, Parts).
 
 listed_field(Object, Key-General, Key-Part) :-
     (   get_dict(Key, Object, Value)
@@ -76,12 +84,6 @@ listed_field(Object, Key-General, Key-Part) :-
         var(Rest),
         copy_term(Rest, Part)
     ).
-
-zip_arguments(Goal, One, Other, Result) :-
-    compound_name_arguments(One, Name, Ones),
-    compound_name_arguments(Other, Name, Others),
-    maplist(Goal, Ones, Others, Results),
-    compound_name_arguments(Result, Name, Results).
 
 %!  opened(+General, +Term, -Open) is det.
 %!  united(+One, +Other, -Union) is det.
@@ -105,7 +107,10 @@ overlaid(How, One, Other, Result) :-
     ;   compound(One),
         compound(Other),
         same_functor(One, Other)
-    ->  zip_arguments(overlaid(How), One, Other, Result)
+    ->  compound_name_arguments(One, Name, Ones),
+        compound_name_arguments(Other, Name, Others),
+        maplist(overlaid(How), Ones, Others, Results),
+        compound_name_arguments(Result, Name, Results)
     ;   Result = Other
     ).
 

@@ -1,6 +1,7 @@
 """The learners' part of a memory file. prolog/inffra/io/memory.pl reads it, and has the rest."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from inffra.reasoner.moves import read_attributes
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
 END = "end_of_memory.\n"
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
 
 
@@ -89,23 +91,10 @@ def restore(mind: Mind, text: str, source: PathLike) -> tuple[list[str], list[st
     return [fact[1] for fact in facts if fact[0] == "encounter"], notes
 
 
-def _text(value: object) -> str:
-    """Prolog wants a fraction before any exponent. A mapping becomes a list of pairs."""
-    match value:
-        case str():
-            return string(value)
-        case float():
-            text = repr(float(value))
-            return text if "." in text else text.replace("e", ".0e")
-        case Mapping():
-            return _text(list(value.items()))
-        case list() | tuple():
-            return f"[{','.join(map(_text, value))}]"
-    return str(value)
-
-
 def _fact(name: str, terms: list[str], *values: object) -> str:
-    return f"{name}({','.join([*terms, *map(_text, values)])})"
+    """Numbers, strings and lists are the same in JSON as in Prolog. A dict becomes its pairs."""
+    plain = [list(each.items()) if isinstance(each, dict) else each for each in values]
+    return f"{name}({','.join([*terms, *filter(None, [_encode(plain)[1:-1]])])})"
 
 
 def _facts(mind: Mind) -> Iterator[str]:

@@ -71,6 +71,8 @@ def widened(
             wider = _range(min(values), max(values))
         elif scale and scale.recurrence == 1 and (scale.varies or _only(scale, name, rows)):
             continue
+        elif scale and not scale.recurrence and len({row.get(name) for row in rows}) == 1:
+            continue  # One more id.
         else:
             wider = _symbols(name, [example.attributes for example in known], rows)
         if wider != scale:

@@ -44,10 +44,16 @@ class Regression:
         """The attributes that have been found to matter. None has, while plain rates do better."""
         return [] if self.odds > 0 else self.process.relevance.strong
 
+    @property
+    def _is_unanimous(self) -> bool:
+        """One answer has been given so often that no attribute is still assumed to matter."""
+        is_many = self.process.seen > self.process.relevance.constants.open_mind
+        return is_many and self.linear.categorical and len(self.linear.targets) == 1
+
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
         """`variance` is what the targets are taken to have, in all."""
         rows = imputed(self.process.relevance.scales, rows)
-        weight = min(max(0.5 + self.odds / (2 * SURE_ODDS), 0.0), 1.0)
+        weight = min(max(0.5 + self.odds / (2 * SURE_ODDS), self._is_unanimous), 1.0)
         plain = self._plain(rows) if weight else None
         if plain and weight == 1:
             return plain
@@ -92,9 +98,9 @@ class Regression:
         """The estimate by the peer's rates alone. It has no say among the agent's own choices."""
         peer, answers = str(rows[0][PEER]), self.linear.targets
         examples = self.process.by_peer.get(peer)
-        if not (examples and self.linear.categorical and self.linear.is_useful):
+        if not (examples and self.linear.categorical) or self.linear.is_overrun:
             return None
-        if self.process.relevance.offers_choice(rows):
+        if self.process.relevance.offers_choice(rows) or not (answers[1:] or self._is_unanimous):
             return None
         if peer not in self._rates or self._rates[peer].answers != answers:
             self._rates[peer] = Rates(answers[:])
