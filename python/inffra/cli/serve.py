@@ -84,7 +84,9 @@ def _appending(path: Path | None) -> Iterator[Callable[["Step", Hashable], None]
     if path is None:
         yield lambda *_: None
         return
-    with path.open("ab", buffering=0) as stream:
+    with path.open("a+b", buffering=0) as stream:
+        if path.is_file() and stream.seek(max(stream.tell() - 1, 0)) and stream.read() != b"\n":
+            stream.write(b"\n")  # A crash has cut the last row short.
 
         def write(step: "Step", task: Hashable) -> None:
             line = log_line(str(task), step, time.time()).encode()
