@@ -318,3 +318,25 @@ def test_random_data_comes_back_equal_through_a_step_and_a_memory(write, tmp_pat
             assert [each["X"].to_json() for each in restored.query(goal)] == [data]
 
     comes_back()
+
+
+@pytest.mark.parametrize(
+    ("guard", "facts"),
+    [
+        ("price(K,P)", 'price("A-1", 10.0).'),
+        ("K = 'A-1', P is 4 * 2.5", ""),
+        ("price(K,P)", "price('A-1', P) :- P is 4 * 2.5."),
+    ],
+)
+def test_a_guard_takes_back_the_values_that_it_gave(write, guard, facts):
+    frames = write(f"frame(f, [{{{guard}}}, offer(A,B,json{{sku:K, price:P}}), ok(B,A)]). {facts}")
+    (sent,) = Agent("a", frames).open("b")
+    assert sent.to_json()["content"] == {"sku": "A-1", "price": 10}
+    for price, reply in (10, "ok"), (11, "stop"):
+        offer = step("offer", "a", "b", {"sku": "A-1", "price": price})
+        assert Agent("b", frames).hear(offer)[0].performative == reply
+
+
+def test_a_test_is_not_tried_in_another_spelling(write):
+    frames = write("frame(f, [{free(N)}, ask(A,B,json{n:N}), ok(B,A)]). free(N) :- N \\== 7.")
+    assert Agent("b", frames).hear(step("ask", "a", "b", {"n": 7})) == ["stop(b,a)"]

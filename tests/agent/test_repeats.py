@@ -10,6 +10,7 @@ from inffra.errors import SettingError
 
 ORDER = """
 frame(buy, [{item(X)}, order(B,S,X), confirm(S,B,X), ship(S,B,X), pay(B,S,X)]).
+:- dynamic item/1.
 item(pen).
 utility(Me, ship(_,Me,_), 12). utility(Me, pay(Me,_,_), -10). utility(Me, pay(_,Me,_), 10).
 """
@@ -122,3 +123,25 @@ def test_the_outbox_keeps_each_step_until_it_is_delivered(prolog):
         (1, PAY, "bob", "task 7"),
         (2, "stop(ann,cy)", "cy", None),
     ]
+
+
+def test_a_stop_is_known_by_its_id_however_often_the_conversation_was_reused(prolog):
+    bob = Agent("bob", prolog(ORDER), learning=False)
+    for number in range(120):
+        bob.hear("order(ann,bob,pen)", id=(number, "order")), bob.hear(PAY, id=(number, "pay"))
+    for number in range(2):
+        bob.hear("order(ann,bob,pen)", id=number), bob.hear("stop(ann,bob)", id="stop")
+    assert not bob.finished()
+
+
+def test_a_repeat_from_before_a_conversation_was_reused_is_ignored(ann):
+    ann.hear(CONFIRM, 1), ann.hear(SHIP, 1)
+    ann.tell("item(ink)"), ann.open("bob", "ink", 1)
+    assert ann.hear(SHIP, 1) == [] and not ann.finished(1)
+
+
+def test_a_third_partys_late_step_does_not_take_the_reward(prolog):
+    ann = Agent("ann", prolog(BUY))
+    ann.open("bob", conversation=1), ann.silence(1), ann.hear("deliver(cy,ann,ink)", 1)
+    ann.reward(-9, 1)
+    assert ann.earned(1, "bob") == -9

@@ -13,7 +13,7 @@ import pytest
 
 import inffra
 from agent.parties import HAGGLE, Agent, memory_text
-from agent.test_many_parties import FEED, SHARED
+from agent.test_many_parties import FEED, NET, SHARED
 from agent.test_repeats import CONFIRM, ORDER, PAY, SHIP
 from inffra.errors import FileError, SettingError
 
@@ -128,7 +128,8 @@ def test_restarts_change_nothing(prolog, favours, tmp_path, world, settings):
             agents["ann"].silence(number)
             agents["ann"].reward(draws.random(), max(number - 2, 0), "bob")
             agents["ann"].disclose(draws.random(), number, "bob")
-        return told, sorted(memory_text(agents["ann"], tmp_path).splitlines())
+        lines = memory_text(agents["ann"], tmp_path).splitlines()
+        return told, sorted(line for line in lines if not line.startswith("encounter("))
 
     assert story(tmp_path / "ann.db") == story(None)
 
@@ -183,7 +184,7 @@ def test_it_does_not_grow_without_bound(prolog, store):
         ann.hear(SHIP, number, id=2) if number % 2 else None
     ann.close()
     with closing(sqlite3.connect(store)) as database:
-        for query in "count(DISTINCT number) FROM encounters", "sum(length(lines)) FROM memory":
+        for query in "count(DISTINCT number) FROM encounters", "sum(length(text)) FROM memory":
             sizes += database.execute(f"SELECT {query}").fetchone()
     assert 10 <= sizes[0] <= 15 and sizes[1] < 600_000
 
@@ -195,7 +196,7 @@ def test_a_long_encounter_is_written_a_step_at_a_time(prolog, store):
         for number in range(300):
             ann.hear("inform(bob,ann)", id=number)
     with closing(sqlite3.connect(store)) as database:
-        assert database.execute("SELECT max(length(json)) FROM encounters").fetchone()[0] < 2000
+        assert database.execute("SELECT max(length(text)) FROM encounters").fetchone()[0] < 2000
     ann = Agent("ann", path, store=store)
     assert ann.earned() == 600 and all(ann.has_heard(number, "bob") for number in range(300))
 
@@ -240,19 +241,8 @@ def overwrite(store):
         (lambda store: change(store, "PRAGMA user_version = 2"), "has format 2"),
         (lambda store: store.write_bytes(store.read_bytes()[:9000]), "damaged"),
         (overwrite, "damaged"),
-        (lambda store: change(store, "UPDATE encounters SET json = '{\"after\":'"), "damaged"),
-        (
-            lambda store: change(
-                store, "UPDATE encounters SET json = replace(json, '[at(', 'x),(')"
-            ),
-            "damaged",
-        ),
-        (
-            lambda store: change(
-                store, "UPDATE memory SET lines = replace(lines, '(ann)', '(cy)')"
-            ),
-            "the memory of cy, not of ann",
-        ),
+        (lambda store: change(store, "UPDATE encounters SET text = text || ' '"), "damaged"),
+        (lambda store: change(store, "UPDATE memory SET text = upper(text)"), "damaged"),
     ],
 )
 def test_a_wrong_file_is_refused_and_not_harmed(prolog, store, harm, message):
@@ -296,3 +286,61 @@ def test_a_memory_leaves_out_such_an_encounter_with_a_warning(prolog, tmp_path):
     ann.open("bob", conversation=object())
     with pytest.warns(UserWarning, match="lacks an encounter"):
         assert "encounter(" not in memory_text(ann, tmp_path)
+
+
+def test_another_agents_store_is_refused(prolog, store):
+    Agent("cy", prolog(ORDER), store=store).close()
+    with pytest.raises(FileError, match="the memory of cy, not of ann"):
+        Agent("ann", prolog(ORDER), store=store)
+
+
+def test_a_position_in_a_memory_is_only_data(prolog, tmp_path):
+    ann, path = Agent("ann", prolog(ORDER)), tmp_path / "edited.pl"
+    ann.open("bob")
+    path.write_text(memory_text(ann, tmp_path).replace("[at(", "x),([at("))
+    with pytest.raises(FileError, match="an encounter is damaged"):
+        Agent("ann", prolog(ORDER), memory=path)
+
+
+def test_the_lock_holds_after_the_file_was_read(prolog, process, store):
+    path = prolog(ORDER)
+    with Agent("ann", path, store=store) as ann:
+        with pytest.raises(FileError):
+            ann.save(store)
+        assert "another agent is using" in process(KILLED, path, store).stderr
+    assert [each.name for each in store.parent.glob("ann.db*")] == ["ann.db"]
+
+
+def test_answers_late_rewards_and_the_outbox_outlast_a_restart(prolog, restart):
+    path = prolog(ORDER)
+    ann = restart("ann", path)
+    ann.outbox = True
+    ann.open("bob", conversation=1), ann.hear(CONFIRM, 1), ann.hear(SHIP, 1, id="s")
+    unsent = ann.unsent()
+    ann = restart("ann", path, old=ann)
+    assert ann.unsent() == unsent and ann.hear(SHIP, 1, id="s") == [PAY]
+    ann.reward(-1, 1)
+    assert ann.earned(1) == -1
+
+
+def test_ids_that_carry_over_to_an_overtaken_opening_are_stored(prolog, restart):
+    path = prolog("frame(f, [order(B,S,X), address(B,S,X), ship(S,B,X), pay(B,S,X)]).")
+    bob = restart("bob", path)
+    steps = [f"{said}(ann,bob,1)" for said in ("order", "address", "pay")]
+    for id, step in enumerate([*steps, "address(ann,bob,2)", "order(ann,bob,2)"]):
+        bob.hear(step, "c", id=id)
+    bob = restart("bob", path, old=bob)
+    assert all(bob.has_heard(id, "ann", "c") for id in range(5))
+
+
+def test_a_reward_without_a_peer_goes_to_the_one_that_came_furthest(prolog, restart):
+    path = prolog(NET)
+    ann = restart("ann", path, timeout=5)
+    ann.open(["bob", "cy", "dee"], conversation=1)
+    ann.hear("propose(bob,ann,1)", 1), ann.hear("propose(cy,ann,2)", 1)
+    ann.tick(time.time() + 6), ann.reward(4, 1)
+    assert ann.earned(1, "bob") == 4
+    ann.hear("done(bob,ann)", 1), ann.hear("hello(eve,ann)", 1)
+    ann = restart("ann", path, old=ann)
+    ann.reward(-9, 1)
+    assert [ann.earned(1, peer) for peer in ("bob", "cy", "dee")] == [-9, 0, 0]

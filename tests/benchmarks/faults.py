@@ -31,7 +31,8 @@ def answer(buyer, kind, order, value):
         if progress := buyer.progress(order):
             return [step.to_json() for step in progress.latest]
         goal = {"id": value, "sku": "bolt", "total": 9.5}
-        steps = buyer.open(buyer.choose(FAULTY, goal), goal, order)
+        supplier = buyer.choose(FAULTY, goal)
+        steps = buyer.open(supplier, goal, order) if supplier else []
     elif kind == "hear":
         steps = buyer.hear(inffra.Step.from_json(value), order, id=value["id"])
     else:
@@ -99,9 +100,9 @@ def run(seed, orders=1000, in_flight=20, kills=20):
                 threading.Timer(draws.uniform(0, 0.01), buyer.process.kill).start()
             requests += 1
             if len(queues) < in_flight and (order := len(suppliers)) < orders:
-                (row,) = buyer.ask("open", order, uuid.UUID(int=draws.getrandbits(128)).hex)
-                suppliers.append(row["receiver"])
-                queues[order] = shipment(order, row, draws)
+                rows = buyer.ask("open", order, uuid.UUID(int=draws.getrandbits(128)).hex)
+                suppliers.append(rows[0]["receiver"] if rows else None)
+                queues |= {order: shipment(order, row, draws) for row in rows}
             elif queue := queues[order := draws.choice(list(queues))]:
                 row = queue.pop(0)
                 replies = buyer.ask("hear", order, row)
@@ -116,7 +117,8 @@ def run(seed, orders=1000, in_flight=20, kills=20):
             lost = sum(agent.earned(order) != reward for order, reward in rewards.items())
     return {
         "Kills": buyer.deaths,
-        "Unpaid": sum(not payments[order] for order in range(orders)),
+        "Not placed": suppliers.count(None),
+        "Unpaid": sum(not payments[order] for order in rewards),
         "Paid twice": sum(len(each) > 1 for each in payments.values()),
         "Contradicted": sum(len(each) > 1 for each in answers.values()),
         "Rewards lost": lost,

@@ -59,6 +59,7 @@ memory_shape(example(model, string, oneof([own, pool]), row, amounts, size, betw
                      size)).
 memory_shape(random_state(between(0, inf), between(0, inf))).
 memory_shape(encounter(string)).
+memory_shape(unsent(string)).
 memory_shape(changed(compound)).
 memory_shape(met(atom)).
 memory_shape(passed(atom)).

@@ -6,6 +6,7 @@
 :- use_module('../language/frames').
 :- use_module('../language/rules').
 :- use_module(ranges).
+:- use_module(spelling).
 
 /** <module> Proving goals while some values are still open
 
@@ -123,13 +124,7 @@ reads_unknown(Goal, scope(Module, _, _, Unknown, _)) :-
 		 *******************************/
 
 prove(relation, Goal, Module, _, Waiting, Waiting) :-
-    (   nonvar(Goal),
-        Goal = (Value is Expression),
-        number(Value),
-        has_trait(Module, objects)      % JSON has brought 3.0 as 3.
-    ->  Value =:= Expression
-    ;   call(Module:Goal)
-    ).
+    ( call(Module:Goal) *-> true ; respelled_relation(Module, Goal) ).
 prove(test, Goal, Module, _, Waiting, Waiting) :-
     unsampled(Module:Goal).
 prove(commitment, Goal, Module, _, Waiting, Waiting) :-
@@ -155,6 +150,9 @@ prove(rule, Goal, Module, Scope, Waiting0, Waiting) :-
     (   ( is_open(Goal, Scope, Waiting0) ; \+ arg(4, Scope, []) )
     ->  unfold(Goal, Scope, Waiting0, Waiting)
     ;   prove(commitment, Goal, Module, Scope, Waiting0, Waiting)
+    *-> true
+    ;   unsampled(respelled_rule(Module, Goal)),
+        Waiting = Waiting0
     ).
 prove(ranging, Goal, Module, Scope, Waiting0, Waiting) :-
     (   is_sampling

@@ -84,7 +84,7 @@ class Agent:
             if not (function is None or callable(function)):
                 raise SettingError(f"{keyword} = {function!r}: it must be a function")
         self._closed = "is closed"
-        self._on_drop, self._uses_outbox = on_drop, False
+        self._on_drop, self._uses_outbox, self._learns = on_drop, False, self.settings.learning
         self._new_mind = partial(Mind, name, files, self.settings, utility, seed)
         mind = self._new_mind()
         self._store = None if store is None else Store(store)
@@ -199,8 +199,8 @@ class Agent:
     def progress(self, conversation: Hashable = None, peer: str | None = None) -> Progress | None:
         """That of the latest such encounter, or None if it knows of none."""
         with self._lock:
-            for each in self._dispatcher.encounters.known(conversation, peer):
-                return Progress(each.over, each.stage.complete, each.addressed(each.latest))
+            if found := self._dispatcher.encounters.latest(conversation, peer):
+                return Progress(found.over, found.stage.complete, found.addressed(found.latest))
             return None
 
     def finished(self, conversation: Hashable = None, peer: str | None = None) -> bool:
@@ -270,7 +270,7 @@ class Agent:
 
     @learning.setter
     def learning(self, value: bool) -> None:
-        self._mind.learning = value
+        self._learns = self._mind.learning = value
 
     def explain(self) -> Explanation:
         """The agent's last decision."""
@@ -309,7 +309,7 @@ class Agent:
             return history.learn_from(self._events, conversations)
 
     def save(self, path: PathLike) -> None:
-        """Write the agent's memory and its encounters under way, atomically."""
+        """Write the agent's memory, with its encounters and outbox, atomically."""
         with self._lock:
             lifecycle.save(self._dispatcher, path)
 
@@ -354,7 +354,7 @@ class Agent:
             if self._store is None:
                 raise InffraError(f"{self.name} {self._closed}")
             self._open, _ = lifecycle.start(self._new_mind(), None, self._store)
-            self._open.outbox.is_used = self._uses_outbox
+            self._open.outbox.is_used, self._mind.learning = self._uses_outbox, self._learns
         return self._open
 
     @property

@@ -31,12 +31,12 @@ class Dispatcher:
     def resume(self, encounters: Iterable[EncounterState]) -> None:
         """Go on with encounters that were saved."""
         surplus, groups = [], set()
-        for each in sorted(encounters, key=lambda each: each.since):
+        for each in sorted(encounters, key=lambda each: each.order):
+            groups.add(each.group.number if each.group else 0)
             if (group := each.group) and (group.busy or group.waiting):
-                groups.add(group.number)
                 for text in each.said or each.steps:
                     self._mind.reasoner.note_said(group.number, each.peer, Step.written(text))
-            surplus.append(self.encounters.file(each))
+            surplus.append(self.encounters.put(each))
         self._groups = itertools.count(max(groups, default=0) + 1)
         for each in filter(None, surplus):
             self._drop(each)
@@ -68,9 +68,11 @@ class Dispatcher:
             steps = self._act(conversation, step.sender, True)
         if id is not None:
             for holder in self.encounters.known(conversation, step.sender)[:1]:
-                if not holder.over or len(holder.answers) < len(holder.checksums) + SPARE_ANSWERS:
-                    holder.answers[step.sender, id] = [*steps]
-                    self.encounters.touch(holder)
+                answers = holder.answers
+                answers[step.sender, id] = [*steps]
+                if holder.over and len(answers) > holder.trail.length + 2 * SPARE_ANSWERS:
+                    del answers[next(iter(answers))]
+                self.encounters.touch(holder)
         return self.outbox.post(conversation, steps)
 
     def answered(self, conversation: Hashable, sender: str, id: Hashable) -> EncounterState | None:
@@ -174,7 +176,9 @@ class Dispatcher:
     def _is_repeat(self, conversation: Hashable, step: Step) -> bool:
         """Whether `step`, which fits no encounter, was heard before and starts no new one."""
         known = self.encounters.known(conversation, step.sender)
-        earlier = next((each for each in known if each.has_heard(step)), None)
+        earlier = next(
+            (each for each in known if each.has_heard(step) or each.had_heard(step)), None
+        )
         if earlier and (earlier.over or earlier.stage.complete):
             place = self._place(step)
             return not place or (place > 1 and conversation is not None)

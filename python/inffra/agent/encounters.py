@@ -1,7 +1,7 @@
 """An agent's encounters, by conversation id and peer."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from inffra.agent.state import EncounterState, Key
 from inffra.errors import InffraError
@@ -20,6 +20,7 @@ class Encounters:
         self._has_roles = has_roles
         self._live = _Register(limit)
         self._recent = _Register(2 * limit)
+        self._order = 0
         self.watchers: dict[int, Watcher] = {}
 
     def __contains__(self, encounter: EncounterState) -> bool:
@@ -51,25 +52,43 @@ class Encounters:
         encounter = self._recent.get(conversation, peer)
         return encounter if encounter and encounter.over else None
 
+    def latest(self, conversation: Hashable, party: str | None) -> EncounterState | None:
+        """The latest with that peer, or else in which it has had a role. Strays count last.
+
+        Without a `party`, it is the one of a group that has come furthest.
+        """
+        found = (each for each in self._candidates(conversation, party) if not each.is_stray)
+        encounter = next(found, None) or next(self._candidates(conversation, party), None)
+        if party is None and encounter and encounter.group:
+            group = (e for e in self._candidates(conversation, None) if e.group is encounter.group)
+            return max(group, key=lambda e: (not e.over, e.trail.length, abs(e.utility)))
+        return encounter
+
     def recent(self, conversation: Hashable, party: str | None) -> EncounterState:
-        """The latest with that peer, or else the latest in which it has had a role."""
-        if encounter := self._recent.get(conversation, party):
+        if encounter := self.latest(conversation, party):
             return encounter
-        if known := self.known(conversation, party):
-            return known[0]
         raise InffraError(
             f"there is no recent encounter with conversation={conversation!r}, peer={party!r}"
         )
 
     def file(self, encounter: EncounterState) -> EncounterState | None:
         """Note that `encounter` has moved on, or ended. Return any that there is no room for."""
+        if not encounter.order and (earlier := self._recent.at(encounter.key)):
+            encounter.answers = dict(list(earlier.answers.items())[-SPARE_ANSWERS:])
+            if encounter.conversation is not None:
+                encounter.checksums = earlier.checksums[-SPARE_ANSWERS:]
+        encounter.order = self._order + 1
         for watcher in self.watchers.values():
             watcher[encounter] = True
+        return self.put(encounter)
+
+    def put(self, encounter: EncounterState) -> EncounterState | None:
+        """The same for one that was filed before it was saved."""
+        self._order = max(self._order, encounter.order)
         earlier = self._recent.at(encounter.key)
-        if earlier in (None, encounter) or _supersedes(encounter):
-            if earlier and earlier is not encounter:
-                kept = list(earlier.answers.items())[-SPARE_ANSWERS:]
-                encounter.answers = dict(kept) | encounter.answers
+        if earlier in (None, encounter):
+            self.touch(self._recent.add(encounter))
+        elif not encounter.is_stray:
             self.touch(earlier, self._recent.add(encounter))
         if not encounter.over:
             return self._live.add(encounter)
@@ -82,10 +101,13 @@ class Encounters:
             for encounter in filter(None, encounters):
                 watcher.setdefault(encounter, False)
 
-
-def _supersedes(encounter: EncounterState) -> bool:
-    """A stray step under an id leaves its conversation's last encounter to a late reward."""
-    return bool(encounter.stages or encounter.decided or encounter.conversation is None)
+    def _candidates(self, conversation: Hashable, party: str | None) -> Iterator[EncounterState]:
+        if party is None:
+            yield from self._recent.newest_first(conversation)
+            yield from self._live.newest_first(conversation)
+        else:
+            yield from filter(None, [self._recent.get(conversation, party)])
+            yield from self.known(conversation, party)
 
 
 class _Register:
@@ -103,7 +125,10 @@ class _Register:
     def get(self, conversation: Hashable, peer: str | None) -> EncounterState | None:
         if peer is not None:
             return self._by_age.get((conversation, peer, 0))
-        return next(reversed(self._by_conversation.get(conversation, {}).values()), None)
+        return next(self.newest_first(conversation), None)
+
+    def newest_first(self, conversation: Hashable) -> Iterator[EncounterState]:
+        return reversed(self._by_conversation.get(conversation, {}).values())
 
     def at(self, key: Key) -> EncounterState | None:
         return self._by_age.get(key)

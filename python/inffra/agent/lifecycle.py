@@ -26,7 +26,8 @@ def start(mind: Mind, saved: PathLike | None, store: Store | None) -> tuple[Disp
     if saved is not None:
         dumps, notes = memory.restore(mind, read_text(saved), saved)
         try:
-            encounters, more = saving.load(events, ([dump] for dump in dumps))
+            encounters, more = saving.load(events, ([dump] for dump in dumps["encounter"]))
+            dispatcher.outbox.waiting = saving.load_outgoing(dumps["unsent"])
         except FileError as error:
             raise FileError(f"{saved}: {error}") from None
         notes += more
@@ -34,6 +35,8 @@ def start(mind: Mind, saved: PathLike | None, store: Store | None) -> tuple[Disp
         history.learn_from_cases(events)
     if store:
         store.watch(dispatcher)
+        dispatcher.encounters.touch(*encounters)
+        dispatcher.outbox.changed = dict.fromkeys(dispatcher.outbox.waiting)
     dispatcher.resume(encounters)
     if store:
         store.commit(dispatcher, must=True)
@@ -41,12 +44,19 @@ def start(mind: Mind, saved: PathLike | None, store: Store | None) -> tuple[Disp
 
 
 def save(dispatcher: Dispatcher, path: PathLike) -> None:
-    """An encounter that has ended is saved only for the sake of others in its group."""
-    mind, dumps = dispatcher.events.mind, []
-    for each in dispatcher.encounters.ended_or_not():
-        if not each.over or (each.group and (each.group.busy or each.group.waiting)):
-            try:
-                dumps.append(saving.dump(each, mind.reasoner.layout))
-            except SettingError as error:
+    mind, encounters = dispatcher.events.mind, []
+    for each in filter(_is_wanted, dispatcher.encounters.ended_or_not()):
+        try:
+            encounters.append(saving.dump(each, mind.reasoner.layout))
+        except SettingError as error:
+            if not each.over:
                 warnings.warn(f"{path} lacks an encounter: {error}", stacklevel=3)
-    memory.save(mind, dumps, path)
+    unsent = map(saving.dump_outgoing, dispatcher.outbox.waiting.values())
+    memory.save(mind, {"encounter": encounters, "unsent": unsent}, path)
+
+
+def _is_wanted(encounter: EncounterState) -> bool:
+    """One that has ended is kept only where an id could name it, or its group goes on."""
+    group = encounter.group
+    is_named = encounter.conversation is not None or encounter.answers or encounter.threads
+    return bool(not encounter.over or is_named or (group and (group.busy or group.waiting)))

@@ -1,7 +1,7 @@
 """The learners' part of a memory file. prolog/inffra/io/memory.pl reads it, and has the rest."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +24,11 @@ _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
 
 
-def save(mind: Mind, encounters: Iterable[str], path: PathLike) -> None:
-    """`encounters` are JSON, from saving.py."""
+def save(mind: Mind, dumps: Mapping[str, Iterable[str]], path: PathLike) -> None:
+    """`dumps` has the JSON of each `encounter` and `unsent` step, from saving.py."""
     _check_replaceable(mind.name, path)
-    write_text(
-        path, whole(mind) + _lines(_fact("encounter", [], each) for each in encounters) + END
-    )
+    facts = (_fact(kind, [], each) for kind in dumps for each in dumps[kind])
+    write_text(path, whole(mind) + _lines(facts) + END)
 
 
 def whole(mind: Mind) -> str:
@@ -76,8 +75,8 @@ def _check_replaceable(name: str, path: PathLike) -> None:
             raise FileError(f"{path}: this is not a memory that {name} can replace. Save elsewhere")
 
 
-def restore(mind: Mind, text: str, source: PathLike) -> tuple[list[str], list[str]]:
-    """Load a memory. Return its encounters, and a sentence for each thing that does not fit."""
+def restore(mind: Mind, text: str, source: PathLike) -> tuple[dict[str, list[str]], list[str]]:
+    """Load a memory. Return its dumps, and a sentence for each thing that does not fit."""
     try:
         facts, episodes, notes = mind.reasoner.restore(text)
     except FileError as error:
@@ -88,7 +87,8 @@ def restore(mind: Mind, text: str, source: PathLike) -> tuple[list[str], list[st
         _restore(mind, fact)
     migrate(mind, episodes)
     mind.make_room()
-    return [fact[1] for fact in facts if fact[0] == "encounter"], notes
+    kinds = "encounter", "unsent"
+    return {kind: [fact[1] for fact in facts if fact[0] == kind] for kind in kinds}, notes
 
 
 def _fact(name: str, terms: list[str], *values: object) -> str:

@@ -1,8 +1,9 @@
-"""Encounters as JSON, for a memory file or a store."""
+"""Encounters and unsent steps as JSON, for a memory file or a store."""
 
 import json
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cache, lru_cache
 from itertools import islice
@@ -10,9 +11,10 @@ from numbers import Integral
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter
 
 from inffra.agent.events import Events
+from inffra.agent.outbox import Outgoing
 from inffra.agent.state import EncounterState, Group
 from inffra.errors import FileError, InffraError, SettingError
 from inffra.reasoner import UNBOUNDED, Step, Term, call, string
@@ -86,12 +88,24 @@ def dump(encounter: EncounterState, layout: str, written: Extent | None = None) 
     )
 
 
+def dump_outgoing(outgoing: Outgoing) -> str:
+    return _encode([outgoing.id, plain_id(outgoing.conversation), outgoing.step, outgoing.receiver])
+
+
+def load_outgoing(dumps: Iterable[str]) -> dict[str, Outgoing]:
+    with _damaged("the outbox"):
+        return {
+            str(id): Outgoing(str(id), read_id(conversation), Step.written(step), str(receiver))
+            for id, conversation, step, receiver in map(json.loads, dumps)
+        }
+
+
 def load(events: Events, dumps: Iterable[list[str]]) -> tuple[list[EncounterState], list[str]]:
     """The encounter of each list of dumps, and a note if some no longer fit the frames."""
     groups: dict[tuple[Hashable, int], Group] = {}
     encounters, lost = [], 0
     for texts in dumps:
-        try:
+        with _damaged("an encounter"):
             values = _joined(texts)
             encounter = _validated(values)
             if values["group"]:
@@ -99,14 +113,20 @@ def load(events: Events, dumps: Iterable[list[str]]) -> tuple[list[EncounterStat
                 key = encounter.conversation, int(number)
                 _join(encounter, groups.setdefault(key, Group(key[1], set())), waits)
             is_current = values["layout"] == events.mind.reasoner.layout
-        except (InffraError, ValidationError, ValueError, TypeError, LookupError) as error:
-            raise FileError(f"an encounter is damaged: {str(error):.200}") from None
         if encounter.option:
             encounter.option.knowledge = events.mind.reasoner.version
         lost += not (is_current or _retrace(events, encounter))
         encounters.append(encounter)
     note = f"the frames have changed, and {lost:,} of the encounters under way will end in stop"
     return encounters, [note] if lost else []
+
+
+@contextmanager
+def _damaged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (InffraError, ValueError, TypeError, LookupError) as error:
+        raise FileError(f"{what} is damaged: {error!s:.200}") from None
 
 
 def _joined(texts: list[str]) -> dict[str, Any]:

@@ -104,8 +104,10 @@ class EncounterState:
     """What each learner was told of its reward, so that a late change can be amended."""
 
     # For a network that repeats and drops messages.
+    order: int = 0
+    """The number of its latest event, among those of all the agent's encounters."""
     since: float = 0.0
-    """The time of its latest event."""
+    """The time of that event."""
     latest: list[str] = field(default_factory=list)
     """The steps that the agent took then."""
     answers: dict[tuple[str, Hashable], list[str]] = field(default_factory=dict)
@@ -113,7 +115,7 @@ class EncounterState:
     threads: dict[str, str] = field(default_factory=dict)
     """What a transport calls the conversation with each party."""
     checksums: list[int] = field(default_factory=list)
-    """Once it is over, those of the steps that it had heard."""
+    """Those of the steps that were heard in its conversation, and are no longer kept."""
     said: list[str] = field(default_factory=list)
     """Once it is over, its steps, if others of its group went on."""
 
@@ -140,6 +142,11 @@ class EncounterState:
     @property
     def reward(self) -> float:
         return self.utility + self.correction
+
+    @property
+    def is_stray(self) -> bool:
+        """No step has fitted it. Under an id, it must not hide the conversation's real one."""
+        return not (self.trail.length or self.decided or self.conversation is None)
 
     @property
     def may_pass(self) -> bool:
@@ -179,7 +186,11 @@ class EncounterState:
             self.held.remove(due)
 
     def has_heard(self, step: Step) -> bool:
-        return step in self.held or step in self.steps or _checksum(step) in self.checksums
+        return step in self.held or step in self.steps
+
+    def had_heard(self, step: Step) -> bool:
+        """Before it was over, or before it began."""
+        return _checksum(step) in self.checksums
 
     def shed(self) -> None:
         """It is over. Keep only what a late reward or a repeated message needs."""
@@ -191,7 +202,7 @@ class EncounterState:
         self.steps, self.stages, self.pledges, self.goal, self.meeting = [], [], {}, None, {}
         self.held = []
         self.stage = _START._replace(complete=self.stage.complete)
-        self.trail = Trail(self.trail.attributes, self.trail.slot)
+        self.trail = Trail(self.trail.attributes, self.trail.slot, self.trail.length)
 
     def view(self, extras: str) -> View:
         """Before the first step, the position is whole, so that a goal counts as a choice."""

@@ -6,24 +6,23 @@ written anew once those have grown large.
 """
 
 import ctypes
+import fcntl
 import itertools
-import json
 import sqlite3
 import weakref
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from inffra.agent import memory, saving
 from inffra.agent.dispatcher import Dispatcher
 from inffra.agent.encounters import Watcher
-from inffra.agent.outbox import Outgoing
 from inffra.agent.state import EncounterState
-from inffra.errors import FileError, InffraError
+from inffra.errors import FileError
 from inffra.files import PathLike
-from inffra.reasoner import Step
 
 _APPLICATION = int.from_bytes(b"infr")
 _FORMAT = 1
@@ -31,14 +30,15 @@ _SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {_FORMAT};
-CREATE TABLE memory (part INTEGER PRIMARY KEY, lines TEXT NOT NULL);
-CREATE TABLE encounters (
-    number INTEGER, part INTEGER, json TEXT NOT NULL, PRIMARY KEY (number, part));
-CREATE TABLE outbox (place INTEGER PRIMARY KEY, id TEXT UNIQUE, json TEXT NOT NULL);
+CREATE TABLE memory (part INTEGER PRIMARY KEY, text TEXT, crc INTEGER);
+CREATE TABLE encounters (number INTEGER, part INTEGER, text TEXT, crc INTEGER,
+                         PRIMARY KEY (number, part));
+CREATE TABLE outbox (part INTEGER PRIMARY KEY, id TEXT UNIQUE, text TEXT, crc INTEGER);
 COMMIT;
 """
 _LEAST_GROWTH = 500_000
 """Characters of changes that are worth writing the memory anew for."""
+_DAMAGED = "the store is damaged: {}. Restore a backup"
 _CAUSES = {
     "SQLITE_BUSY": "another agent is using this store. Close that one first",
     "SQLITE_NOTADB": "this is not an agent's store. Name another file",
@@ -51,17 +51,21 @@ class Store:
 
     def __init__(self, path: PathLike) -> None:
         self._path = path
-        with self._reporting("cannot open the store"):
-            self._database = sqlite3.connect(
-                Path(path).absolute(), timeout=0.2, isolation_level=None, check_same_thread=False
-            )
-            self.close = weakref.finalize(self, self._database.close)
-            self.close.atexit = False  # An exit handler may still want to use the agent.
-            try:
+        real = Path(path).resolve()
+        self._held = held = ExitStack()
+        self.close = weakref.finalize(self, held.close)
+        self.close.atexit = False  # An exit handler may still want to use the agent.
+        try:
+            with self._reporting("cannot open the store"):
+                self._lock = held.enter_context(_locked(real.with_name(f"{real.name}-lock")))
+                self._database = sqlite3.connect(
+                    real, timeout=0.2, isolation_level=None, check_same_thread=False
+                )
+                held.callback(self._database.close)
                 self._prepare()
-            except BaseException:
-                self.close()
-                raise
+        except BaseException:
+            self.close()
+            raise
         self._parts = itertools.count()
         self._touched: Watcher = {}
         self._written: dict[EncounterState, tuple[int, saving.Extent]] = {}
@@ -77,26 +81,21 @@ class Store:
         """Put what is stored into a new agent. Return a note on each thing that does not fit."""
         dumps, self._written = defaultdict(list), {}
         with self._reporting("cannot read the store"):
-            rows = self._database.execute
-            text = "".join(lines for (lines,) in rows("SELECT lines FROM memory ORDER BY part"))
-            for number, dump in rows("SELECT number, json FROM encounters ORDER BY number, part"):
+            text = "".join(text for _, text in self._rows("memory", "part"))
+            for number, dump in self._rows("encounters", "number"):
                 dumps[number].append(dump)
-            unsent = rows("SELECT id, json FROM outbox ORDER BY place").fetchall()
+            unsent = [dump for _, dump in self._rows("outbox", "part")]
             self._parts = itertools.count(self._value("SELECT max(part) + 1 FROM encounters") or 0)
         _, notes = memory.restore(dispatcher.events.mind, text + memory.END, self._path)
         try:
             encounters, more = saving.load(dispatcher.events, dumps.values())
-            dispatcher.outbox.waiting = {id: _outgoing(id, dump) for id, dump in unsent}
-        except (InffraError, ValueError, TypeError) as error:
+            dispatcher.outbox.waiting = saving.load_outgoing(unsent)
+        except FileError as error:
             raise FileError(f"{self._path}: {error}") from None
         numbers = zip(encounters, dumps, strict=True)
         self._written = {each: (number, saving.Extent()) for each, number in numbers}
         self.watch(dispatcher)
         dispatcher.resume(encounters)
-        dropped = {each[:2] for each in dispatcher.dropped}
-        for each in encounters:
-            if each in dispatcher.encounters and each.key[:2] not in dropped:
-                del self._touched[each]
         return notes + more
 
     def watch(self, dispatcher: Dispatcher) -> None:
@@ -127,15 +126,13 @@ class Store:
                 self._room = max(len(lines) // 4, _LEAST_GROWTH)
                 database.execute("DELETE FROM memory")
             if lines:
-                database.execute("INSERT INTO memory (lines) VALUES (?)", [lines])
+                database.execute("INSERT INTO memory VALUES (NULL, ?, ?)", _checked(lines))
             for each in self._touched:
                 self._write(each, each in dispatcher.encounters, mind.reasoner.layout)
             for id in outbox.changed or ():
                 if sent := outbox.waiting.get(id):
-                    dump = json.dumps(
-                        [saving.plain_id(sent.conversation), sent.step, sent.receiver]
-                    )
-                    database.execute("INSERT INTO outbox (id, json) VALUES (?, ?)", [id, dump])
+                    row = id, *_checked(saving.dump_outgoing(sent))
+                    database.execute("INSERT INTO outbox VALUES (NULL, ?, ?, ?)", row)
                 else:
                     database.execute("DELETE FROM outbox WHERE id = ?", [id])
         self._touched.clear()
@@ -144,7 +141,8 @@ class Store:
     def disown(self) -> None:
         """In a forked child. Closing the file there would remove the log that the parent writes."""
         self.close.detach()
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._database))
+        self._lock.close()
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._held))
 
     def _write(self, encounter: EncounterState, is_kept: bool, layout: str) -> None:
         part = next(self._parts)
@@ -153,8 +151,8 @@ class Store:
             self._database.execute("DELETE FROM encounters WHERE number = ?", [number])
             written = None
         if is_kept:
-            row = number, part, saving.dump(encounter, layout, written)
-            self._database.execute("INSERT INTO encounters VALUES (?, ?, ?)", row)
+            row = number, part, *_checked(saving.dump(encounter, layout, written))
+            self._database.execute("INSERT INTO encounters VALUES (?, ?, ?, ?)", row)
             self._written[encounter] = number, saving.Extent.of(encounter)
 
     def _prepare(self) -> None:
@@ -167,10 +165,18 @@ class Store:
         if not is_new and (version := self._value("PRAGMA user_version")) != _FORMAT:
             raise FileError(f"{self._path}: this store has format {version}. Upgrade inffra")
         if (verdict := self._value("PRAGMA quick_check(1)")) != "ok":
-            raise FileError(f"{self._path}: the store is damaged: {verdict}. Restore a backup")
+            raise FileError(f"{self._path}: {_DAMAGED.format(verdict)}")
         self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
         if is_new:
             self._database.executescript(_SCHEMA)
+
+    def _rows(self, table: str, key: str) -> Iterator[tuple[int, str]]:
+        """SQLite checks the structure of a file, but not what its rows hold."""
+        query = f"SELECT {key}, text, crc FROM {table} ORDER BY {key}, part"
+        for number, text, crc in self._database.execute(query):
+            if _checked(str(text)) != (text, crc):
+                raise FileError(f"{self._path}: {_DAMAGED.format(f'a row of {table} has changed')}")
+            yield number, text
 
     def _value(self, query: str) -> Any:
         return self._database.execute(query).fetchone()[0]
@@ -179,14 +185,26 @@ class Store:
     def _reporting(self, task: str) -> Iterator[None]:
         try:
             yield
+        except BlockingIOError:
+            raise FileError(f"{self._path}: {_CAUSES['SQLITE_BUSY']}") from None
+        except OSError as error:
+            raise FileError(f"{self._path}: {task}: {error.strerror}") from None
         except sqlite3.Error as error:
             name = getattr(error, "sqlite_errorname", "")
             cause = f"{task}: {error}"
             if name == "SQLITE_CORRUPT":
-                cause = f"the store is damaged: {error}. Restore a backup"
+                cause = _DAMAGED.format(error)
             raise FileError(f"{self._path}: {_CAUSES.get(name, cause)}") from None
 
 
-def _outgoing(id: str, dump: str) -> Outgoing:
-    conversation, step, receiver = json.loads(dump)
-    return Outgoing(id, saving.read_id(conversation), Step.written(step), receiver)
+@contextmanager
+def _locked(path: Path) -> Iterator[BinaryIO]:
+    """SQLite's own lock is lost as soon as anything in this process has read the file."""
+    with path.open("ab") as stream:
+        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield stream
+        path.unlink(missing_ok=True)
+
+
+def _checked(text: str) -> tuple[str, int]:
+    return text, zlib.crc32(text.encode())

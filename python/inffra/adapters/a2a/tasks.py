@@ -5,6 +5,7 @@ import json
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
+from urllib.parse import quote, unquote
 
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers import RequestHandler
@@ -27,11 +28,13 @@ from inffra.errors import InffraError
 from inffra.reasoner import Step
 
 _MOST_PARTS = 100
+_LONGEST_ID = 256
+_DIGITS = 32
 
 
 class Tasks(RequestHandler):
-    """A task's id is its conversation: the peer's name, a colon, and a hash of its first message's
-    id. `context.state["peer"]` is the name that the caller's token proves, or None without tokens.
+    """A task's id is its conversation: the peer's name, a colon, a hash of its first message's id,
+    and any context id that it gave. `context.state["peer"]` is the name that the caller's token proves, or None without tokens.
     """
 
     def __init__(self, agent: Agent, on_step: OnStep | None) -> None:
@@ -41,7 +44,7 @@ class Tasks(RequestHandler):
         message, agent = params.message, self._agent
         steps = self._steps(message, context.state["peer"])
         peer = steps[0].sender
-        task = message.task_id or f"{peer}:{_hash(message.message_id)}"
+        task = message.task_id or _task_id(peer, message)
         ids = [f"{message.message_id}/{index}" for index in range(len(steps))]
         with _failures():
             is_over = bool(message.task_id) and self._progress(task, peer).over
@@ -90,6 +93,8 @@ class Tasks(RequestHandler):
     def _steps(self, message: Message, peer: str | None) -> list[Step]:
         if not message.message_id:
             raise errors.InvalidParamsError("the message has no messageId")
+        if max(len(message.message_id), len(message.context_id)) > _LONGEST_ID:
+            raise errors.InvalidParamsError(f"an id has at most {_LONGEST_ID} characters")
         if not 0 < len(message.parts) <= _MOST_PARTS:
             raise errors.InvalidParamsError(f"a message has from 1 to {_MOST_PARTS} parts")
         if not all(part.HasField("data") for part in message.parts):
@@ -109,14 +114,19 @@ class Tasks(RequestHandler):
     def _task(self, task: str, replies: Sequence[Step], cause: str = "") -> Task:
         progress = self._agent.progress(task, _owner(task))
         status = TaskStatus(state=_state(progress))
+        context = unquote(task.rpartition(":")[2][_DIGITS + 1 :]) or task
         if replies:
             id, parts = _hash(task, cause, *replies), map(to_part, replies)
             status.message.CopyFrom(
                 Message(
-                    message_id=id, task_id=task, context_id=task, role=Role.ROLE_AGENT, parts=parts
+                    message_id=id,
+                    task_id=task,
+                    context_id=context,
+                    role=Role.ROLE_AGENT,
+                    parts=parts,
                 )
             )
-        return Task(id=task, context_id=task, status=status)
+        return Task(id=task, context_id=context, status=status)
 
 
 def _state(progress: Progress | None) -> TaskState:
@@ -129,12 +139,17 @@ def _state(progress: Progress | None) -> TaskState:
     return TaskState.TASK_STATE_COMPLETED if progress.complete else TaskState.TASK_STATE_CANCELED
 
 
+def _task_id(peer: str, first: Message) -> str:
+    context = first.context_id and f"/{quote(first.context_id, safe='')}"
+    return f"{peer}:{_hash(first.message_id)}{context}"
+
+
 def _owner(task: str) -> str:
     return task.rpartition(":")[0]
 
 
 def _hash(*texts: str) -> str:
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:_DIGITS]
 
 
 @contextmanager
