@@ -102,7 +102,8 @@ def run(seed, orders=1000, in_flight=20, kills=20):
             if len(queues) < in_flight and (order := len(suppliers)) < orders:
                 rows = buyer.ask("open", order, uuid.UUID(int=draws.getrandbits(128)).hex)
                 suppliers.append(rows[0]["receiver"] if rows else None)
-                queues |= {order: shipment(order, row, draws) for row in rows}
+                if rows:
+                    queues[order] = shipment(order, rows[0], draws)
             elif queue := queues[order := draws.choice(list(queues))]:
                 row = queue.pop(0)
                 replies = buyer.ask("hear", order, row)

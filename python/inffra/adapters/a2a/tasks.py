@@ -34,7 +34,8 @@ _DIGITS = 32
 
 class Tasks(RequestHandler):
     """A task's id is its conversation: the peer's name, a colon, a hash of its first message's id,
-    and any context id that it gave. `context.state["peer"]` is the name that the caller's token proves, or None without tokens.
+    and any context id that it gave. `context.state["peer"]` is the name that the caller's token
+    proves, or None without tokens.
     """
 
     def __init__(self, agent: Agent, on_step: OnStep | None) -> None:
