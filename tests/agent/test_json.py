@@ -297,7 +297,7 @@ VALUES = st.recursive(
 )
 
 
-def test_random_data_comes_back_equal_through_a_step_and_a_memory(write, tmp_path):
+def test_random_data_comes_back_equal_through_a_step_a_memory_and_a_store(write, tmp_path):
     frames = write("""
         :- dynamic kept/1.
         frame(f, [put(A,B,json{data:X}), do(B, keep(X)), got(B,A,X)]).
@@ -310,12 +310,15 @@ def test_random_data_comes_back_equal_through_a_step_and_a_memory(write, tmp_pat
     def comes_back(data):
         heard = step("put", "a", "b", {"data": data})
         assert heard.to_json()["content"] == {"data": data} and Step(str(heard)) == heard
-        agent = Agent("b", frames, seed=1)
-        assert contents(agent.hear(heard))[-1] == ("got", data)
-        agent.save(tmp_path / "memory")
-        restored = Agent("b", frames, memory=tmp_path / "memory")
-        for goal in "kept(X)", "frame_case(f, _S, _, _), memberchk('X'=X, _S)":
-            assert [each["X"].to_json() for each in restored.query(goal)] == [data]
+        (store := tmp_path / "store").unlink(missing_ok=True)
+        with Agent("b", frames, seed=1, store=store) as agent:
+            assert contents(agent.hear(heard, id=1))[-1] == ("got", data)
+            agent.save(tmp_path / "memory")
+        for source in {"memory": tmp_path / "memory"}, {"store": store}:
+            with Agent("b", frames, **source) as restored:
+                assert contents(restored.hear(heard, id=1))[-1] == ("got", data)
+                for goal in "kept(X)", "frame_case(f, _S, _, _), memberchk('X'=X, _S)":
+                    assert [each["X"].to_json() for each in restored.query(goal)] == [data]
 
     comes_back()
 
