@@ -79,3 +79,17 @@ def test_fresh_ids_stay_noise_once_examples_are_merged(prolog):
             ann.reward(float(ships))
             chosen += [peer] * (number >= 200)
     assert chosen.count("bob") >= 250
+
+
+def test_late_rewards_keep_it_with_the_best_of_peers_who_all_answer_alike(prolog):
+    path = prolog("""
+        frame(buy, [order(B,S), ship(S,B)]). frame(refuse, [order(B,S), refuse(S,B)]).
+        utility(_, ship(_,_), 5).
+    """)
+    faulty, draws = {"a": 0.4, "b": 0.0, "c": 0.7}, random.Random(0)
+    ann, chosen = Agent("ann", path), []
+    for _ in range(400):
+        chosen.append(peer := ann.choose(faulty))
+        if peer and ann.open(peer):
+            ann.hear(f"ship({peer},ann)"), ann.reward(-10 if draws.random() < faulty[peer] else 5)
+    assert chosen[-100:].count("b") >= 85

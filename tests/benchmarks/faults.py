@@ -100,11 +100,13 @@ def run(seed, orders=1000, in_flight=20, kills=20):
                 threading.Timer(draws.uniform(0, 0.01), buyer.process.kill).start()
             requests += 1
             if len(queues) < in_flight and (order := len(suppliers)) < orders:
-                rows = buyer.ask("open", order, uuid.UUID(int=draws.getrandbits(128)).hex)
-                suppliers.append(rows[0]["receiver"] if rows else None)
-                if rows:
-                    queues[order] = shipment(order, rows[0], draws)
-            elif queue := queues[order := draws.choice(list(queues))]:
+                # While no supplier seems worth it, the buyer puts the order off.
+                for row in buyer.ask("open", order, uuid.UUID(int=draws.getrandbits(128)).hex):
+                    suppliers.append(row["receiver"])
+                    queues[order] = shipment(order, row, draws)
+                if len(suppliers) > order or not queues:
+                    continue
+            if queue := queues[order := draws.choice(list(queues))]:
                 row = queue.pop(0)
                 replies = buyer.ask("hear", order, row)
                 answers[row["id"]].add(json.dumps(replies))
@@ -118,8 +120,7 @@ def run(seed, orders=1000, in_flight=20, kills=20):
             lost = sum(agent.earned(order) != reward for order, reward in rewards.items())
     return {
         "Kills": buyer.deaths,
-        "Not placed": suppliers.count(None),
-        "Unpaid": sum(not payments[order] for order in rewards),
+        "Unpaid": sum(not payments[order] for order in range(orders)),
         "Paid twice": sum(len(each) > 1 for each in payments.values()),
         "Contradicted": sum(len(each) > 1 for each in answers.values()),
         "Rewards lost": lost,

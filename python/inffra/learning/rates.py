@@ -34,8 +34,7 @@ class Rates:
         posterior = self._at(meeting)
         means = posterior @ _RATES
         variances = posterior @ np.square(_RATES) - np.square(means)
-        chances = means / means.sum() if len(means) > 1 else means  # Others may yet be given.
-        return chances, float((variances / np.sqrt(means * (1 - means))).max())
+        return means / means.sum(), float((variances / np.sqrt(means * (1 - means))).max())
 
     def _take(self, examples: Sequence[Example]) -> None:
         for example in examples:

@@ -53,7 +53,10 @@ class Regression:
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
         """`variance` is what the targets are taken to have, in all."""
         rows = imputed(self.process.relevance.scales, rows)
-        weight = min(max(0.5 + self.odds / (2 * SURE_ODDS), self._is_unanimous), 1.0)
+        if self._is_unanimous and not self.process.relevance.offers_choice(rows):
+            doubts = np.full(len(rows), 1 / (self.process.seen + 2))
+            return Estimate(self.linear.targets, 1 - doubts[:, None], doubts)
+        weight = min(max(0.5 + self.odds / (2 * SURE_ODDS), 0.0), 1.0)
         plain = self._plain(rows) if weight else None
         if plain and weight == 1:
             return plain
@@ -98,9 +101,9 @@ class Regression:
         """The estimate by the peer's rates alone. It has no say among the agent's own choices."""
         peer, answers = str(rows[0][PEER]), self.linear.targets
         examples = self.process.by_peer.get(peer)
-        if not (examples and self.linear.categorical) or self.linear.is_overrun:
+        if not (examples and self.linear.categorical and self.linear.is_useful):
             return None
-        if self.process.relevance.offers_choice(rows) or not (answers[1:] or self._is_unanimous):
+        if self.process.relevance.offers_choice(rows):
             return None
         if peer not in self._rates or self._rates[peer].answers != answers:
             self._rates[peer] = Rates(answers[:])
