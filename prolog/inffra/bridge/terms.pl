@@ -85,7 +85,9 @@ data(Text, Replies) :-
 data_reply(Term, Reply) :-
     (   atom(Term)
     ->  atom_string(Term, Reply)
-    ;   ( integer(Term), abs(Term) < 10**4300 ; float(Term), abs(Term) < inf )
+    ;   (   integer(Term), Size is abs(Term), atom_length(Size, Digits), Digits =< 4300
+        ;   float(Term), abs(Term) < inf
+        )
     ->  Reply = Term
     ;   is_list(Term)
     ->  maplist(data_reply, Term, Members),
