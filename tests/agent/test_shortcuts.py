@@ -5,8 +5,9 @@ import random
 import pytest
 
 from agent.oracle import ITEMS, PEOPLE, random_world
-from agent.parties import ERRAND, HAGGLE, Agent, values, worker
+from agent.parties import ERRAND, HAGGLE, Agent, memory_text, values, worker
 from inffra import converse
+from inffra.reasoner import reasoner
 
 SHORTCUTS = [{"cache": False}, {"explanations": False}, {"cache": False, "explanations": False}]
 WAYS_OUT = """
@@ -155,3 +156,45 @@ def test_an_explanation_is_of_the_decision_as_it_was_taken(favours):
     then = bob.explain()
     bob.tell("has(bob,kite)")
     assert bob.explain() == then
+
+
+NOTED = f"""
+:- dynamic banned/1, mood/1, colour/2, weather/1.
+{LIMITED.replace("between(1, 9, X)", "between(1, 5, X)")}
+utility(Me, accept(Me,_,_), Mood) :- mood(Mood).
+"""
+
+
+def change_a_fact(agents, lot):
+    """States come back, and no goal reads colour/2 or weather/1, which are only attributes."""
+    number = lot.randint(1, 2)
+    fact = lot.choice(["banned({})", "mood({})", "colour({},red)", "weather(sun{})"]).format(number)
+    for agent in agents:
+        (agent.forget if agent.query(fact) else agent.tell)(fact)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_states_that_come_back_and_facts_that_no_goal_reads(prolog, tmp_path, seed):
+    def story(**settings):
+        pair, lot = [Agent(name, prolog(NOTED), **settings) for name in PEOPLE], random.Random(seed)
+        for _ in range(25):
+            change_a_fact(pair, lot)
+            yield converse(*pair), pair[0].consider(pair[1].name).to_dict()
+        yield memory_text(pair[0], tmp_path)
+
+    assert list(story(**settings_for(seed))) == list(story(**settings_for(seed), cache=False))
+
+
+def test_only_a_fact_that_may_matter_makes_it_reason_again(prolog, monkeypatch):
+    ann, asked = Agent("ann", prolog(NOTED)), []
+    real = reasoner.sized_call
+    monkeypatch.setattr(reasoner, "sized_call", lambda *args: asked.append(args[1]) or real(*args))
+
+    def reasons_after(change, fact):
+        change(fact), asked.clear(), ann.consider("bob")
+        return any(goal.startswith("moves(") for goal in asked)
+
+    assert reasons_after(ann.tell, "mood(1)") and not reasons_after(ann.tell, "weather(sun)")
+    assert reasons_after(ann.tell, "colour(1,red)")
+    again = [reasons_after(change, "mood(2)") for change in [ann.tell, ann.forget] * 3]
+    assert again == [True, True, True, False, False, False]

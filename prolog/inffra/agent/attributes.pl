@@ -17,6 +17,7 @@
 :- use_module('../language/objects').
 :- use_module('../language/steps').
 :- use_module('../reasoning/knowledge').
+:- use_module(dependencies).
 :- use_module(fields, [note_fields/1]).
 :- use_module(view).
 :- set_prolog_flag(optimise, true).
@@ -144,6 +145,7 @@ label_part(View, Label, Name, Value) :-
     view_module(View, Module),
     \+ \+ Module:'$facts'(_, _, _),
     limit(8, ground_part(Label, Path, Part)),
+    note_subject(Module, Part),
     fact_about(View, Part, Path, Name, Value).
 
 ground_part(Label, Path, Part) :-
@@ -155,13 +157,14 @@ ground_part(Label, Path, Part) :-
 %   Attributes say who the other party of Step is, and the facts about it.  Fails for the peer.
 
 party_attributes(View, Step, Attributes) :-
-    View = view(_, Self, Peer, _, _, _),
+    View = view(Module, Self, Peer, _, _, _),
     view_wants(View, attributes),
     step_parties(Step, Parties),
     member(Party, Parties),
     atom(Party),
     \+ memberchk(Party, [Self, Peer]),
     !,
+    note_subject(Module, Party),
     first_attributes(Name, Value,
                      ( Name-Value = party-Party ; fact_about(View, Party, party, Name, Value) ),
                      Attributes).

@@ -64,6 +64,7 @@ moves(View, Position, Goals, Sample, Moves) :-
     replies(Turn, Node, Replies).
 
 root(View, Position, sample(Most, _), node(View, Position, Now, Course)) :-
+    b_setval(inffra_replies, shared([])),
     present(Now),
     position_turn(View, Position, Turn),
     turn_situations(Turn, Situations),
@@ -159,6 +160,48 @@ reply([Cursor-Step|Others], Node, Move) :-
     !,
     move(Node, Step, "reply", [], Move).
 reply(Group, Node, Move) :-
+    (   reply_key(Group, Node, Key)
+    ->  b_getval(inffra_replies, Shared),
+        arg(1, Shared, Known),
+        (   member(Earlier-Found, Known),
+            Earlier =@= Key
+        ->  Moves = Found
+        ;   findall(Each, open_reply(Group, Node, Each), Moves),
+            (   length(Known, Count),
+                Count < 4,
+                is_shareable(Node, Moves)
+            ->  nb_setarg(1, Shared, [Key-Moves|Known])
+            ;   true
+            )
+        ),
+        member(Move, Moves)
+    ;   open_reply(Group, Node, Move)
+    ).
+
+%   A counter-offer seldom depends on the offer before it.  So the first few replies of a tree are
+%   shared with any other node at which the same is left of their frames.
+
+reply_key(Group, node(View, _, Outlook, course(_, Paths, Situations, Values)), Key) :-
+    view_module(View, Module),
+    \+ ( has_trait(Module, Trait), Trait \== objects ),
+    Values \== open,
+    length(Situations, Rounds),
+    maplist(left_of_frame(Module), Group, Left),
+    Key = key(Left, Outlook, Paths, Rounds, Values).
+
+left_of_frame(Module, Cursor-_, Frame-Items) :-
+    Cursor = at(Frame, _, _),
+    frame_postfix(Module, Cursor, Items).
+
+%   Hints may depend on all the steps before, but a reply at which the tree is cut has none.
+
+is_shareable(node(View, _, _, _), Moves) :-
+    (   view_wants(View, prefix)
+    ->  forall(member(Move, Moves), ( move_kind(Move, "reply"), \+ move_cut(Move, "") ))
+    ;   true
+    ).
+
+open_reply(Group, Node, Move) :-
     Node = node(View, _, Outlook, Course),
     pairs_keys(Group, Cursors),
     findall(Open, once(open_move(Group, Node, Open)), Opens),

@@ -7,6 +7,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../agent/attributes').
+:- use_module('../agent/dependencies').
 :- use_module('../agent/description').
 :- use_module('../agent/events').
 :- use_module('../agent/face_values').
@@ -33,7 +34,7 @@
 /** <module> An agent's requests
 
 Those about an encounter start with a view, and with a position as view_position/3 takes it.
-context_attributes/2 and largest_utility/2 are requests as they stand.
+context_attributes/2, largest_utility/2 and knowledge_key/2 are requests as they stand.
 python/inffra/reasoner/reasoner.py makes them.
 */
 
@@ -49,6 +50,7 @@ reconsider(Module, Traits) :-
 prepare(Module, Traits) :-
     prepare_cases(Module),
     note_fact_predicates(Module),
+    note_dependencies(Module),
     findall(Trait, trait(Module, Trait), Traits).
 
 trait(Module, "frames") :-
@@ -267,14 +269,21 @@ remember(Module, Prefixes, Cases, Most, []) :-
            remember_cases(Module, Position, Final, Times)),
     limit_cases(Module, Most).
 
-%!  change(+Module, +Changes:list, -Changed:integer) is det.
+%!  change(+Module, +Changes:list, -Changed:string) is det.
 %
-%   Changes holds `+Text` and `-Text`.  They all apply, or none does.
+%   Changes holds `+Text` and `-Text`.  They all apply, or none does.  Changed says what that may
+%   make a difference to: "moves", only the "context", or "nothing".
 
 change(Module, Changes, Changed) :-
     maplist(effect, Changes, Effects),
+    include(affects_moves(Module), Effects, Affecting),
     transaction(maplist(apply_effect(Module), Effects, Flags)),
-    sum_list(Flags, Changed).
+    (   \+ memberchk(1, Flags)
+    ->  Changed = "nothing"
+    ;   Affecting == []
+    ->  Changed = "context"
+    ;   Changed = "moves"
+    ).
 
 effect(+Text, +Fact) :-
     text_term(Text, 100, Fact, _),

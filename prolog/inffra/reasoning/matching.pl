@@ -11,7 +11,6 @@
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
-:- use_module(library(solution_sequences)).
 :- use_module('../language/frames').
 :- use_module(knowledge).
 :- use_module('../language/said').
@@ -122,19 +121,32 @@ passes(Guards, agent(Self, Effects), Module, Frame, Variables, Carried) :-
     supposing(Module, Effects, passes(Guards, agent(Self, []), Module, Frame, Variables, Carried)).
 passes(Guards, Judge, Module, Frame, Variables, Carried) :-
     once(frame_substitution(Module, Frame, Variables, Open)),
-    (   Judge = agent(_, _)
-    ->  guard_goals(Guards, _NoSender, Public),
-        \+ \+ in_frame(Frame, tolerates(Module, Open, Public))
-    ;   true
-    ),
-    (   Carried \== [],
-        judge_self(Judge, Guards, Self),
+    ( Judge = agent(_, _) -> guard_goals(Guards, _NoSender, Public) ; Public = [] ),
+    (   Carried == []
+    ->  \+ \+ in_frame(Frame, tolerates(Module, Open, Public))
+    ;   judge_self(Judge, Guards, Self),
         guard_goals(Guards, Self, Goals),
-        in_frame(Frame,
-                 findall(Carried, limit(2, distinct(Carried, tolerates(Module, Open, Goals))),
-                         [Values]))
-    ->  Carried = Values
-    ;   true
+        in_frame(Frame, carried_values(Carried, tolerates(Module, Open, Goals), Values)),
+        (   Values == none
+        ->  Goals \== Public,
+            \+ \+ in_frame(Frame, tolerates(Module, Open, Public))
+        ;   ignore(Values = one(Carried))
+        )
+    ).
+
+%   Values is `none`, `one(Value)` or `many`, by what the solutions of Goal make of Carried.
+
+carried_values(Carried, Goal, Values) :-
+    Found = found(none),
+    (   \+ ( call(Goal),
+             (   Found = found(one(First))
+             ->  First \=@= Carried
+             ;   nb_setarg(1, Found, one(Carried)),
+                 fail
+             )
+           )
+    ->  arg(1, Found, Values)
+    ;   Values = many
     ).
 
 %   In hindsight, the knowledge is taken to be that of the step's sender.

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from inffra.errors import InffraError
+from inffra.reasoner.cache import Answers, Cache
 from inffra.reasoner.engine import UNBOUNDED, call, sized_call
 from inffra.reasoner.moves import Move, Path, Stage, Transition, read_attributes
 from inffra.reasoner.program import Program
@@ -16,8 +17,8 @@ from inffra.reasoner.terms import Step, Term
 Mode = Literal["own", "heard", "past"]
 Answer = TypeVar("Answer")
 
-_CACHE_SIZE = 2_000_000
-"""In characters of requests and replies."""
+_NO_ANSWERS = Answers()
+_CONTEXTS = 1000
 _PENDING_SIZE = 50_000
 
 
@@ -45,7 +46,7 @@ class View(NamedTuple):
 class Reasoner:
     """An agent's frames, knowledge and cases.
 
-    Answers are kept until the knowledge changes, and those that rest on cases until the next
+    Answers hold while the facts that they depend on do, and those that rest on cases until the next
     encounter is remembered. A program that is not repeatable (see purity.pl) is never cached.
     """
 
@@ -61,9 +62,9 @@ class Reasoner:
         self.rewrites = 0
         """How often it may have changed in a way that `changes` cannot tell."""
         self._noted = 0
-        self._cache: dict[str, Any] = {}
-        self._size = 0
-        self._resting_on_cases: list[str] = []
+        self._cache = Cache(partial(call, "agent", f"knowledge_key({self._module})", UNBOUNDED))
+        self._contexts: dict[str, dict[str, float | str]] = {}
+        self._resting_on_cases: list[tuple[Answers, str]] = []
         self._prefixes: Counter[tuple[str, int]] = Counter()
         self._cases: Counter[str] = Counter()
         self._pending = 0
@@ -89,10 +90,10 @@ class Reasoner:
     def step(self, view: View, step: Step, mode: Mode) -> Transition | None:
         """Take `step`, with its effects, or return None if it fits no frame."""
         goal = self._goal("step", view, mode, str(self._limits.candidates), step)
-        if known := self._cache.get(goal):
+        if known := self._known.get(goal):
             return known  # type: ignore[no-any-return]
         try:
-            reply = self._call(goal)
+            reply, size = self._request(goal)
         except BaseException:
             self._outdate()  # The step's effects may have applied.
             raise
@@ -103,7 +104,8 @@ class Reasoner:
         transition.move.label = label
         if changed:
             self._outdate()
-        else:
+        elif self._caching:
+            self._cache.count(len(goal) + size)
             self._keep(goal, transition)
         return transition
 
@@ -140,7 +142,7 @@ class Reasoner:
         """The trees below some steps of the agent's, each given with the frames that have it."""
         start = self._goal("chosen", view, str(self._limits.candidates))[:-1]
         steps = {step: f"{step}-[{','.join(map(atom, frames[step]))}]" for step in frames}
-        found = {step: self._cache.get(start + step) for step in steps}
+        found = {step: self._known.get(start + step) for step in steps}
         if missing := [step for step in steps if found[step] is None]:
             rows = self._call(f"{start},[{','.join(map(steps.__getitem__, missing))}])")
             for step, row in zip(missing, rows, strict=True):
@@ -161,7 +163,11 @@ class Reasoner:
     def context(self, view: View) -> dict[str, float | str]:
         """The attributes that the knowledge gives, whatever is said."""
         goal = f"context_attributes({self._view(view._replace(steps=()))})"
-        return self._ask(goal, lambda pairs: read_attributes(pairs, "~"))
+        if not (self._caching and goal in self._contexts):
+            if len(self._contexts) > _CONTEXTS:
+                self._contexts.clear()
+            self._contexts[goal] = read_attributes(self._request(goal)[0], "~")
+        return self._contexts[goal]
 
     def largest_utility(self, view: View) -> float:
         """The most that utility/3 promises for any step of the frames, as far as it can tell."""
@@ -174,12 +180,12 @@ class Reasoner:
     def paths(self, view: View, cursor: int) -> list[Path]:
         """Θ_poss of the frame at one cursor of the position."""
         goal = self._goal("paths", view, str(cursor))
-        if goal in self._cache:
-            return self._cache[goal]  # type: ignore[no-any-return]
+        if goal in (known := self._known):
+            return known[goal]  # type: ignore[no-any-return]
         self._flush()
         paths: list[Path] = self._ask(goal, lambda reply: list(map(Path.of, reply)))
         if self._caching and not all(map(_is_certain, paths)):
-            self._resting_on_cases.append(goal)
+            self._resting_on_cases.append((self._known, goal))
         return paths
 
     def obstacles(self, view: View, possible: Sequence[str]) -> str:
@@ -203,23 +209,24 @@ class Reasoner:
             self._pending += 0 if case in self._cases else len(case)
             self._cases[case] += 1
         while self._resting_on_cases:
-            self._cache.pop(self._resting_on_cases.pop(), None)
+            answers, goal = self._resting_on_cases.pop()
+            answers.pop(goal, None)
         if self._pending > _PENDING_SIZE:
             self._flush()
 
     def change(self, sign: Literal["+", "-"], facts: Sequence[str]) -> None:
         changes = ",".join(f"{sign}({string(fact)})" for fact in facts)
-        if self._call(f"change({self._module},[{changes}])"):
-            self._outdate()
+        changed = self._request(f"change({self._module},[{changes}])")[0]
+        if changed != "nothing":
+            self._outdate(moves=changed == "moves")
 
     def observe(self, action: Step, trusted: bool) -> None:
         self._outdate()
         trusted = trusted or self._partial_view
-        self._call(f"observe({self._module},{action},{str(trusted).lower()})")
+        self._request(f"observe({self._module},{action},{str(trusted).lower()})")
 
     def reset_knowledge(self) -> None:
-        self._outdate()
-        self.rewrites += 1
+        self._rewrite()
         call("agent", f"reset({self._module})", UNBOUNDED)
 
     def query(self, goal: str) -> list[dict[str, Term]]:
@@ -230,8 +237,7 @@ class Reasoner:
             return self.program.query(goal, limits.substitutions, limits.inferences, limits.stack)
         finally:
             if not pure:
-                self._outdate()
-                self.rewrites += 1
+                self._rewrite()
                 self._prepare("reconsider")
 
     def blames(self, error: InffraError, steps: Sequence[Step]) -> bool:
@@ -276,6 +282,7 @@ class Reasoner:
     def restore(self, text: str) -> tuple[list[list[Any]], list[list[Any]], list[str]]:
         """Take in a memory file. See bridge/memory.pl for the reply."""
         self._outdate()
+        self._cache.clear()
         goal = f"restore({self._module},{string(text)})"
         facts, episodes, notes = call("memory", goal, UNBOUNDED, UNBOUNDED)
         return facts, episodes, notes
@@ -300,22 +307,24 @@ class Reasoner:
         return f"view({self._module},{parties},{self._limits.substitutions},[{extras}],[{prefix}])"
 
     def _ask(self, goal: str, read: Callable[[Any], Answer]) -> Answer:
-        if goal in self._cache:
-            return self._cache[goal]  # type: ignore[no-any-return]
+        if goal in (known := self._known):
+            return known[goal]  # type: ignore[no-any-return]
         reply = self._call(goal)
         answer = read(reply)
         self._keep(goal, answer)
         return answer
 
     def _call(self, goal: str) -> Any:
+        reply, size = self._request(goal)
+        if self._caching:
+            self._cache.count(len(goal) + size)
+        return reply
+
+    def _request(self, goal: str) -> tuple[Any, int]:
         if not self.repeatable:  # The program itself may read the cases and counters.
             self._flush(counters=True)
-        if self._size > _CACHE_SIZE:
-            self._clear()
         request = self.program.flagged(goal) if self._flagged else goal
-        reply, size = sized_call("agent", request, self._limits.inferences, self._limits.stack)
-        self._size += len(goal) + size
-        return reply
+        return sized_call("agent", request, self._limits.inferences, self._limits.stack)
 
     def _bulk(self, goal: str) -> Any:
         """Call our own code, whose work grows with its input and needs no limit."""
@@ -334,18 +343,24 @@ class Reasoner:
             self._pending = 0
             self._bulk(f"remember({self._module},[{prefixes}],[{cases}],{self._limits.cases})")
 
+    @property
+    def _known(self) -> Answers:
+        return self._cache.answers if self._caching else _NO_ANSWERS
+
     def _keep(self, goal: str, answer: object) -> None:
         if self._caching:
-            self._cache[goal] = answer
+            self._cache.answers[goal] = answer
 
-    def _outdate(self) -> None:
+    def _outdate(self, moves: bool = True) -> None:
         self.version += 1
-        self._clear()
+        self._contexts.clear()
+        if moves:
+            self._cache.outdate()
 
-    def _clear(self) -> None:
+    def _rewrite(self) -> None:
+        self.rewrites += 1
+        self._outdate()
         self._cache.clear()
-        self._resting_on_cases.clear()
-        self._size = 0
 
 
 @lru_cache(maxsize=1024)
