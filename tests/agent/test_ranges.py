@@ -105,3 +105,28 @@ def test_it_finds_how_much_to_lay_out_for_a_return_that_the_peer_names(prolog):
         ann.hear(f"sold(bob,ann,{min(int(step.content), 90)})")
         profits.append(ann.earned())
     assert sum(profits[-20:]) / 20 > 0.8 * 180
+
+
+@pytest.mark.parametrize(
+    "deals",
+    [
+        "deal(d(P,Q,R)) :- level(P), level(Q), level(R).",
+        "deal(d(P,Q,R)) :- maplist(level, [P,Q,R]).",
+        "deal(d(P,Q,R)) :- findall(L, level(L), Ls), !, member(P,Ls), member(Q,Ls), member(R,Ls).",
+    ],
+)
+def test_in_a_loop_listed_choices_add_up_and_do_not_multiply(prolog, deals):
+    path = prolog(
+        """
+        frame(open, [{deal(X)}, offer(A,B,X), then(offered(A,B,X))]).
+        frame(take, offered(A,B,X), [accept(B,A,X)]).
+        frame(more, offered(A,B,_), [{deal(Y)}, offer(B,A,Y), then(offered(B,A,Y))]).
+        utility(ann, accept(_,_,d(P,Q,R)), U) :- U is P - Q + R.
+        """,
+        deals,
+        " ".join(f"level({level})." for level in range(20)),
+    )
+    ann = Agent("ann", path, max_inferences=1_000_000, learning=False)
+    (offer,) = ann.open("bob")
+    gain, loss, more = map(int, offer.content.args)
+    assert gain - loss + more >= 30

@@ -1,5 +1,5 @@
-"""Negotiations per CPU second: our agents against negmas's linear negotiators, on one set of
-generated instances. Each side's time includes setting up each negotiation.
+"""The headline: our agents against negmas's linear negotiators, with a new pool and new values in
+each negotiation. Each side's time includes setting that up.
 """
 
 from importlib import import_module
@@ -13,6 +13,12 @@ from inffra.simulation.scenario import Scenario
 _TRAINING = 500
 _INSTANCES = 300
 _SLICE = 30
+
+
+def messages(negotiation):
+    """Its offers, and the answer that ends it."""
+    negotiation.run()
+    return len(negotiation.trace) + 1
 
 
 def measure():
@@ -29,7 +35,7 @@ def measure():
     linear, other = table.Scripted("linear", "linear"), table.Scripted("other", "linear")
     baseline = "two negmas linear negotiators"
     sides = {
-        baseline: lambda each: mechanism.prepared(each, linear, other).run().step,
+        baseline: lambda each: messages(mechanism.prepared(each, linear, other)),
         "a learning agent and the linear strategy": (
             lambda each: len(table.negotiate(each, ann, linear))
         ),
@@ -52,7 +58,8 @@ def measure():
     for side, spent in seconds.items():
         figures[side, "Negotiations per CPU second"] = _INSTANCES / spent
         figures[side, "Moves in a negotiation"] = moves[side] / _INSTANCES
-        figures[side, "Times negmas"] = seconds[baseline] / spent
+        figures[side, "Messages per CPU second"] = speed = moves[side] / spent
+        figures[side, "Times negmas"] = speed / (moves[baseline] / seconds[baseline])
     return figures
 
 

@@ -2,7 +2,7 @@
 beside scripted agentspeak and SPADE agents, which neither choose nor learn.
 
 A negotiation's messages are its offers and the answer that ends it. Every side is warm: the agents
-have met 2,000 times, and negmas has sorted each utility function once.
+have met 500 times, and negmas has sorted each utility function once.
 """
 
 import asyncio
@@ -42,18 +42,27 @@ def agents(candidates, meetings):
     return pair
 
 
-def steady(pair):
-    return lambda: timed(lambda: len(inffra.converse(*pair).steps))
+def side(pair, change=None):
+    """`change(agent, number)` comes before each encounter, and its time counts."""
+    numbers = itertools.count()
 
-
-def changing(pair):
     def converse():
-        for agent in pair:
-            agent.forget("round(_)")
-            agent.tell("round(now)")
+        number = next(numbers)
+        for agent in pair if change else ():
+            change(agent, number)
         return len(inffra.converse(*pair).steps)
 
     return lambda: timed(converse)
+
+
+def new_worth(agent, number):
+    agent.forget("worth(0,_)")
+    agent.tell(f"worth(0,{random.Random(f'{agent.name} {number}').random():.6f})")
+
+
+def new_round(agent, number):
+    agent.forget("round(_)")
+    agent.tell(f"round(r{number})")
 
 
 def micro(candidates, set_up):
@@ -159,20 +168,25 @@ def rates(sides, turns, budget):
     }
 
 
-def measure(sizes=(64, 1000), meetings=2000, turns=5, budget=0.4):
+def measure(sizes=(64, 1000), meetings=500, turns=5, budget=0.4):
     figures, baseline = {}, "negmas MiCRO, without its set-up"
     scripted = {"agentspeak, scripted": agentspeak_pair(), "SPADE, scripted": spade_pair()}
     for candidates in sizes:
         sides = {
-            "inffra": steady(agents(candidates, meetings)),
-            "inffra, knowledge changing at every encounter": changing(agents(candidates, meetings)),
+            "inffra, a utility changes before each encounter": side(
+                agents(candidates, meetings), new_worth
+            ),
+            "inffra, a fact changes that no goal reads": side(
+                agents(candidates, meetings), new_round
+            ),
+            "inffra, nothing changes, so all is cached": side(agents(candidates, meetings)),
             baseline: micro(candidates, set_up=False),
             "negmas MiCRO, with its set-up": micro(candidates, set_up=True),
         }
         speeds = rates(sides | scripted, turns, budget)
-        for side, speed in speeds.items():
-            figures[side, f"Messages per CPU second, {candidates:,} candidates"] = speed
-            figures[side, f"Times negmas, {candidates:,}"] = speed / speeds[baseline]
+        for label, speed in speeds.items():
+            figures[label, f"Messages per CPU second, {candidates:,} candidates"] = speed
+            figures[label, f"Times negmas, {candidates:,}"] = speed / speeds[baseline]
     return figures
 
 

@@ -43,7 +43,7 @@ candidate(View, Outlook, Cursor, Step) :-
     ->  true
     ;   frame_postfix(Module, Cursor, Items),
         append(Guards, Rest, Items),
-        in_frame(Frame, possible(Rest, Module, Self, Open, Outlook, _)),
+        in_frame(Frame, with_lists(none, possible(Rest, Module, Self, Open, Outlook, _))),
         ( Checked \== Guards, step_mover(View, Step, self) -> leave_open(Step) ; true )
     ).
 
@@ -101,12 +101,13 @@ add_candidates(View, _, _, Cursor, [Step-(Frame-[])|Found], Found) :-
     Cursor = at(Frame, _, _).
 add_candidates(View, Outlook, sample(Most, Points), Cursor, Found0, Found) :-
     Cursor = at(Frame, _, _),
-    Goal = candidate(View, Outlook, Cursor, Step),
+    Candidate = candidate(View, Outlook, Cursor, Step),
     Each = Step-(Frame-Point),
-    (   catch(in_frame(Frame, within_limit(View, Step-(Frame-[]), with_ranges(all(Most), Goal, _),
-                                           List)),
-              large_range, fail)
-    ->  true
+    catch(in_frame(Frame, all_candidates(View, Cursor, Most, Step-(Frame-[]), Candidate, All)),
+          large_range, All = ranges),
+    ( All == lists -> Goal = with_lists(lists([]), Candidate) ; Goal = Candidate ),
+    (   is_list(All)
+    ->  List = All
     ;   findall(Start, point(Points, Most, Start), Starts),
         Sampled = ( member(Point, Starts), with_ranges(at(Point), Goal, _) ),
         in_frame(Frame, within_limit(View, Each, Sampled, Hits)),
@@ -123,6 +124,19 @@ add_candidates(View, Outlook, sample(Most, Points), Cursor, Found0, Found) :-
         findall(Each, limit(1, with_ranges(all(Any), Goal, Point)), List)
     ),
     append(List, Found, Found0).
+
+%   Past a `then` nothing bounds what a move is worth, so each would have to be weighed in full.
+%   There, All is `lists` if they are many.
+
+all_candidates(View, Cursor, Most, Template, Goal, All) :-
+    view_module(View, Module),
+    frame_postfix(Module, Cursor, Items),
+    (   last(Items, then(_))
+    ->  Many is 4 * Most,
+        findall(Template, limit(Many, with_ranges(all(Most), Goal, _)), Found),
+        ( length(Found, Many) -> All = lists ; All = Found )
+    ;   within_limit(View, Template, with_ranges(all(Most), Goal, _), All)
+    ).
 
 %   Other goals rule out most values, so look for the next one that passes from each point.  That is
 %   given up once it takes too long.

@@ -1,6 +1,9 @@
 :- module(inffra_ranges,
           [ with_ranges/3,              % +Mode, :Goal, -Point
             is_sampling/0,
+            with_lists/2,               % +Lists, :Goal
+            is_listing/0,
+            listed_solution/1,          % :Goal
             range_value/3,              % +Low, +High, ?Value
             unsampled/1                 % :Goal
           ]).
@@ -18,6 +21,8 @@ the goals that solving.pl takes apart.  Any other goal is just called.
 
 :- meta_predicate
     with_ranges(+, 0, -),
+    with_lists(+, 0),
+    listed_solution(0),
     unsampled(0).
 
 %!  with_ranges(+Mode, :Goal, -Point:list(float)) is nondet.
@@ -63,6 +68,45 @@ range_value(Low, High, Value) :-
     b_setval(inffra_ranges, ranges(Mode, [Coordinate|Point])).
 range_value(Low, High, Value) :-
     between(Low, High, Value).
+
+%!  with_lists(+Lists, :Goal) is nondet.
+%!  is_listing is semidet.
+%!  listed_solution(:Goal) is nondet.
+%
+%   Where choices are too many although no range is large, the solutions of any goal count as a
+%   range.  So independent choices add up, and do not multiply.  Lists starts as `lists([])`, and
+%   keeps the latest long list from one point to the next.  It is `none` to list no goal.
+
+with_lists(Lists, Goal) :-
+    ( nb_current(inffra_lists, Outer) -> true ; Outer = none ),
+    b_setval(inffra_lists, Lists),
+    call(Goal),
+    b_setval(inffra_lists, Outer).
+
+is_listing :-
+    nb_current(inffra_lists, lists(_)),
+    is_sampling.
+
+listed_solution(Goal) :-
+    b_getval(inffra_lists, Lists),
+    solutions(Lists, Goal, Solutions),
+    functor(Solutions, _, Count),
+    ( Count =:= 1 -> Index = 1 ; range_value(1, Count, Index) ),
+    arg(Index, Solutions, Solution),
+    copy_term(Solution, Values),
+    term_variables(Goal, Values).
+
+solutions(Lists, Goal, Solutions) :-
+    arg(1, Lists, Known),
+    (   member(Earlier-Solutions, Known),
+        Earlier =@= Goal
+    ->  true
+    ;   term_variables(Goal, Variables),
+        findall(Variables, unsampled(Goal), List),
+        Solutions =.. [solutions|List],
+        length(List, Count),
+        ( Count > 100 -> nb_setarg(1, Lists, [Goal-Solutions]) ; true )
+    ).
 
 %!  unsampled(:Goal) is nondet.
 %

@@ -1,6 +1,7 @@
 :- module(inffra_solving,
           [ solve/7                     % +Goals, +Module, +Open, +Theirs, +Unknown, +Waiting0, -Waiting
           ]).
+:- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../language/calls').
 :- use_module('../language/frames').
@@ -64,7 +65,13 @@ solve_each([Goal|Goals], Scope, Waiting0, Waiting) :-
     goal_kind(Module, Goal, Kind),
     (   must_wait(Kind, Goal, Scope, Waiting0)
     ->  wait(Goal, Scope, Waiting0, Waiting1)
-    ;   catch(prove(Kind, Goal, Module, Scope, Waiting0, Waiting1), error(instantiation_error, _),
+    ;   (   is_listing,
+            memberchk(Kind, [relation, commitment]),
+            \+ ground(Goal)
+        ->  How = listed
+        ;   How = Kind
+        ),
+        catch(prove(How, Goal, Module, Scope, Waiting0, Waiting1), error(instantiation_error, _),
               wait(Goal, Scope, Waiting0, Waiting1))
     ),
     solve_each(Goals, Scope, Waiting1, Waiting).
@@ -125,6 +132,12 @@ reads_unknown(Goal, scope(Module, _, _, Unknown, _)) :-
 
 prove(relation, Goal, Module, _, Waiting, Waiting) :-
     ( call(Module:Goal) *-> true ; respelled_relation(Module, Goal) ).
+prove(listed, Goal, Module, Scope, Waiting0, Waiting) :-
+    (   mapped_goals(Goal, Goals)
+    ->  solve_each(Goals, Scope, Waiting0, Waiting)
+    ;   listed_solution(Module:Goal),
+        Waiting = Waiting0
+    ).
 prove(test, Goal, Module, _, Waiting, Waiting) :-
     unsampled(Module:Goal).
 prove(commitment, Goal, Module, _, Waiting, Waiting) :-
@@ -159,6 +172,19 @@ prove(ranging, Goal, Module, Scope, Waiting0, Waiting) :-
     ->  unfold(Goal, Scope, Waiting0, Waiting)
     ;   prove(rule, Goal, Module, Scope, Waiting0, Waiting)
     ).
+
+mapped_goals(Goal, Goals) :-
+    Goal =.. [maplist, Closure|Lists],
+    once(( member(List, Lists), is_list(List) )),
+    maplist(same_length(List), Lists),
+    same_length(List, Goals),
+    foldl(next_goal(Closure), Goals, Lists, _).
+
+next_goal(Closure, Goal, Lists, Tails) :-
+    maplist(head_tail, Lists, Heads, Tails),
+    extended(Closure, Heads, Goal).
+
+head_tail([Head|Tail], Head, Tail).
 
 branches((If -> Then ; Else), If, Then, Else).
 branches((If -> Then),        If, Then, fail).
