@@ -145,17 +145,17 @@ first_row(Goal, Wanted, Row) :-
     ;   Row = []
     ).
 
-%!  face(+View, +Given, +Goals:list, +Most:integer, -Paths:list) is det.
+%!  face(+View, +Given, +Goals:list, +Most:integer, -Reply:list) is det.
 %
-%   Paths is `[]` unless there are so many that their face values are worth having.
+%   Reply has no paths unless there are so many that their face values are worth having.
 
-face(View, Given, Goals, Most, Paths) :-
+face(View, Given, Goals, Most, Reply) :-
     view_position(View, Given, Position),
     (   face_paths(View, Position, Goals, Most, Found),
         length(Found, Count),
         Count > Most // 2
-    ->  Paths = Found
-    ;   Paths = []
+    ->  described_paths(View, Found, Reply)
+    ;   Reply = [[], []]
     ).
 
 %!  recall(+View, +Given, +Most:integer, +Wanted:list, -Rows:list) is det.

@@ -136,7 +136,7 @@ class Reasoner:
     def face_paths(self, view: View, goal: Term | None) -> list[tuple[str, list[Move]]]:
         """Each frame's paths from a step of the agent's, if there are many. See face_values.pl."""
         request = self._goal("face", view, f"[{goal or ''}]", str(self._limits.candidates))
-        return self._ask(request, lambda rows: [(f, list(map(Move.of, each))) for f, each in rows])
+        return self._ask(request, _face_paths)
 
     def own_moves(self, view: View, frames: Mapping[str, Sequence[str]]) -> list[Move]:
         """The trees below some steps of the agent's, each given with the frames that have it."""
@@ -379,6 +379,12 @@ def _cases(stages: Sequence[Stage]) -> Iterator[str]:
         final = count == len(stages) and stage.complete
         if final or stage.situation:
             yield f"{stage.position},{'true' if final else 'false'}"
+
+
+def _face_paths(reply: Sequence[Any]) -> list[tuple[str, list[Move]]]:
+    descriptions, rows = reply
+    moves = list(map(Move.of, descriptions))
+    return [(frame, [moves[index] for index in indices]) for frame, indices in rows]
 
 
 def _root(reply: Sequence[Any]) -> Move:
