@@ -49,19 +49,23 @@ def _choices(nodes: Iterable[Node]) -> dict[str, list[tuple[Node, str]]]:
 
 
 def _attach(parent: Node, moves: Iterable[Move]) -> list[Node]:
-    cleared: dict[str, Attributes] = {}
     nodes = [Node(move, parent) for move in moves]
-    for node in nodes:
-        if node.move.own:
-            node.known_trail = parent.trail.after(node.move, cleared)
-            parent.own.append(node)
-            continue
-        reply = parent.replies.get(node.move.performative)
-        if reply is None:
-            reply = parent.replies[node.move.performative] = Reply()
-        reply.nodes.append(node)
-        if node.move.kind in ("unknown", "any"):
-            reply.open = node
+    own = [node for node in nodes if node.move.own]
+    if own:
+        parent.own = own
+        cleared: dict[str, Attributes] = {}
+        for node in own:
+            if node.move.children:
+                node.known_trail = parent.trail.after(node.move, cleared)
+    if len(own) < len(nodes):
+        parent.replies = replies = dict(parent.replies)
+        for node in nodes:
+            if not node.move.own:
+                if (reply := replies.get(node.move.performative)) is None:
+                    reply = replies[node.move.performative] = Reply()
+                reply.nodes.append(node)
+                if node.move.kind in ("unknown", "any"):
+                    reply.open = node
     return nodes
 
 

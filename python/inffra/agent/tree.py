@@ -1,11 +1,14 @@
 """The tree of moves at one decision, with the attributes and the utility of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from inffra.agent.trail import Trail
 from inffra.reasoner.moves import Move
+
+_NO_REPLIES: Mapping[str, "Reply"] = {}
+"""Most nodes are leaves, and share it."""
 
 
 class Value(NamedTuple):
@@ -32,8 +35,8 @@ class Node:
     """The utility of the whole encounter up to here."""
     bonus: float = 0.0
     """What optimism adds to its utility, where that is an estimate. See yields.py."""
-    own: list["Node"] = field(default_factory=list)
-    replies: dict[str, "Reply"] = field(default_factory=dict)
+    own: Sequence["Node"] = ()
+    replies: Mapping[str, "Reply"] = field(default_factory=lambda: _NO_REPLIES)
     """By performative."""
     chance: float = 1.0
     """That the peer makes this move, once it has come to it."""
@@ -55,7 +58,7 @@ class Node:
         return self.parent.last_own() if self.parent and not self.move.own else self
 
     def children(self) -> list["Node"]:
-        return self.own + [node for reply in self.replies.values() for node in reply.nodes]
+        return [*self.own, *(node for reply in self.replies.values() for node in reply.nodes)]
 
     def path(self) -> list["Node"]:
         """From the root on."""
@@ -74,7 +77,7 @@ class Reply:
     nodes: list[Node] = field(default_factory=list)
     open: Node | None = None
     """The one that leaves the values open."""
-    shares: list[float] = field(default_factory=lambda: [1.0])
+    shares: Sequence[float] = (1.0,)
     deviation: float = 0.0
 
 

@@ -11,6 +11,7 @@ every estimate. The agent explores by choosing the highest bound.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from inffra.agent import losses
@@ -180,7 +181,7 @@ class Valuation:
         return self._optimism * self._mind.settings.bonus(deviation, self._meetings)
 
     def _mixture(
-        self, values: list[Value | Node], chances: list[float], deviation: float, hopeful: int
+        self, values: list[Value | Node], chances: Sequence[float], deviation: float, hopeful: int
     ) -> Value:
         """Optimism moves some probability to the best of the first `hopeful` outcomes."""
         mean = upper = 0.0
