@@ -17,6 +17,7 @@
 :- use_module(candidates).
 :- use_module(description).
 :- use_module(fields).
+:- use_module(sharing).
 :- use_module(view).
 :- set_prolog_flag(optimise, true).
 
@@ -64,7 +65,7 @@ moves(View, Position, Goals, Sample, Moves) :-
     replies(Turn, Node, Replies).
 
 root(View, Position, sample(Most, _), node(View, Position, Now, Course)) :-
-    b_setval(inffra_replies, shared([])),
+    start_sharing,
     present(Now),
     position_turn(View, Position, Turn),
     turn_situations(Turn, Situations),
@@ -160,46 +161,8 @@ reply([Cursor-Step|Others], Node, Move) :-
     !,
     move(Node, Step, "reply", [], Move).
 reply(Group, Node, Move) :-
-    (   reply_key(Group, Node, Key)
-    ->  b_getval(inffra_replies, Shared),
-        arg(1, Shared, Known),
-        (   member(Earlier-Found, Known),
-            Earlier =@= Key
-        ->  Moves = Found
-        ;   findall(Each, open_reply(Group, Node, Each), Moves),
-            (   length(Known, Count),
-                Count < 4,
-                is_shareable(Node, Moves)
-            ->  nb_setarg(1, Shared, [Key-Moves|Known])
-            ;   true
-            )
-        ),
-        member(Move, Moves)
-    ;   open_reply(Group, Node, Move)
-    ).
-
-%   A counter-offer seldom depends on the offer before it.  So the first few replies of a tree are
-%   shared with any other node at which the same is left of their frames.
-
-reply_key(Group, node(View, _, Outlook, course(_, Paths, Situations, Values)), Key) :-
-    view_module(View, Module),
-    \+ ( has_trait(Module, Trait), Trait \== objects ),
-    Values \== open,
-    length(Situations, Rounds),
-    maplist(left_of_frame(Module), Group, Left),
-    Key = key(Left, Outlook, Paths, Rounds, Values).
-
-left_of_frame(Module, Cursor-_, Frame-Items) :-
-    Cursor = at(Frame, _, _),
-    frame_postfix(Module, Cursor, Items).
-
-%   Hints may depend on all the steps before, but a reply at which the tree is cut has none.
-
-is_shareable(node(View, _, _, _), Moves) :-
-    (   view_wants(View, prefix)
-    ->  forall(member(Move, Moves), ( move_kind(Move, "reply"), \+ move_cut(Move, "") ))
-    ;   true
-    ).
+    pairs_keys(Group, Cursors),
+    shared_move(Node, Cursors, replies, open_reply(Group, Node), Move).
 
 open_reply(Group, Node, Move) :-
     Node = node(View, _, Outlook, Course),
@@ -291,10 +254,37 @@ move(Node, Step, Kind, Sources, Move) :-
     ).
 
 move_(Node0, Step, Kind, Sources, Move) :-
-    Move = move(Description, Kind, Text, Point, Frames, Complete, Cut, Moves),
-    Node0 = node(View, Position0, Outlook0, _),
     advance(Step, Node0, Advanced),
     fewer_orders(Advanced, Node),
+    (   memberchk(Kind, ["valued", "unknown"]),
+        Node0 = node(View, Position0, Outlook0, _),
+        \+ view_wants(View, prefix)
+    ->  step_label(View, Position0, Step, Label),
+        node_position(Node, Position),
+        shared_move(Node, Position, Step-Kind-Label-Outlook0,
+                    advanced_move(Node0, Step, Kind, Sources, Node), Move)
+    ;   advanced_move(Node0, Step, Kind, Sources, Node, Move)
+    ).
+
+%   Hints may depend on all the steps before, but a reply at which the tree is cut has none.
+
+shared_move(node(View, _, Outlook, course(_, Paths, Situations, Values)), Cursors, What, Goal, Move) :-
+    (   may_share(View)
+    ->  length(Situations, Rounds),
+        shared(View, Cursors, What-Outlook-Paths-Rounds-Values, Move, call(Goal, Move),
+               lack_hints(View))
+    ;   call(Goal, Move)
+    ).
+
+lack_hints(View, Moves) :-
+    (   view_wants(View, prefix)
+    ->  forall(member(Move, Moves), ( move_kind(Move, "reply"), \+ move_cut(Move, "") ))
+    ;   true
+    ).
+
+advanced_move(Node0, Step, Kind, Sources, Node, Move) :-
+    Move = move(Description, Kind, Text, Point, Frames, Complete, Cut, Moves),
+    Node0 = node(View, Position0, Outlook0, _),
     Node = node(_, Position, Outlook, _),
     position_turn(View, Position, Turn),
     (   turn_situations(Turn, [Situation|_])

@@ -13,6 +13,7 @@
 :- use_module('../agent/face_values').
 :- use_module('../agent/moves').
 :- use_module('../agent/paths').
+:- use_module('../agent/sharing').
 :- use_module('../agent/view').
 :- use_module('../cases/cases',
               [prepare_cases/1, remember_prefix/4, remember_cases/4, limit_cases/2]).
@@ -137,6 +138,7 @@ moves(View, Given, Goals, Most, Points, Rows) :-
 
 chosen(View, Given, Most, Steps, Rows) :-
     view_position(View, Given, Position),
+    start_sharing,
     maplist(first_row(own_move(View, Position, sample(Most, []))), Steps, Rows).
 
 first_row(Goal, Wanted, Row) :-
@@ -164,6 +166,7 @@ face(View, Given, Goals, Most, Reply) :-
 
 recall(View, Given, Most, Wanted, Rows) :-
     view_position(View, Given, Position),
+    start_sharing,
     maplist(first_row(recall_(View, Position, sample(Most, []))), Wanted, Rows).
 
 recall_(View, Position, Sample, recall(Path, Performative, Text), Move) :-
