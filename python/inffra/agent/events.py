@@ -239,7 +239,8 @@ class Events:
     def _move(self, encounter: EncounterState, wait: bool) -> Step | None:
         """Take the agent's next step, unless it would rather not, or cannot."""
         try:
-            self.decision, chosen = self.policy.decide(encounter, wait)
+            decision, chosen = self.policy.decide(encounter, wait)
+            self.decision = decision if self.mind.settings.explanations else None
             encounter.decided = True
             if chosen is None:
                 return None
