@@ -7,16 +7,17 @@ the learner's, threads also only get in each other's way.
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 _lock = threading.Lock()
 os.register_at_fork(
     before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
 )
-_limit = ExitStack()
+_limited: list[tuple[LibController, int]] = []
+"""Each library that is held, with the number of threads that it had."""
 _users = 0
 
 
@@ -29,19 +30,23 @@ def one_blas_thread(rescan: bool = False) -> Iterator[None]:
     global _users
     with _lock:
         if rescan:
-            _controller.cache_clear()
+            _libraries.cache_clear()
         if rescan or not _users:
-            _limit.enter_context(_controller().limit(limits=1))
+            for library in _libraries():
+                if (threads := library.get_num_threads()) not in (1, None):
+                    _limited.append((library, threads))
+                    library.set_num_threads(1)
         _users += 1
     try:
         yield
     finally:
         with _lock:
             _users -= 1
-            if not _users:
-                _limit.close()
+            while _limited and not _users:
+                library, threads = _limited.pop()
+                library.set_num_threads(threads)
 
 
 @cache
-def _controller() -> ThreadpoolController:
-    return ThreadpoolController()
+def _libraries() -> list[LibController]:
+    return list(ThreadpoolController().lib_controllers)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from inffra.learning.constants import Constants
-from inffra.learning.examples import MEETING, PEER, TIME, Example
+from inffra.learning.examples import MEETING, PEER, TIME, Example, sampling_weight
+from inffra.learning.gaussian_process import _workspace
 from inffra.learning.kernel import Similarities
 from inffra.learning.models import Amounts, Answers
 from inffra.learning.rates import Rates
@@ -66,6 +67,31 @@ def test_similarities_that_are_kept_equal_those_worked_out_anew():
         kept.update(some)
         fresh.update(some)
         assert np.array_equal(kept.matrix, fresh.matrix)
+
+
+def forecasts_among_peers(before_each_call):
+    model, draws, found = Answers(Constants(examples=16), lambda _: 1.0), random.Random(4), []
+    for time in range(400):
+        peer = draws.choice(["bo", "bo", "cy", f"stranger {time}"])
+        row = award(time, draws.randint(0, 3 + time // 50)) | {PEER: peer}
+        for asked in row, row | {"its bid:#": 20.0}, row | {PEER: "dee"}, row:
+            before_each_call()
+            found += model.predict("reply", [asked])
+        before_each_call()
+        model.learn("reply", row, "yes" if row["its bid:#"] < draws.randint(1, 4) else "no")
+    return found
+
+
+def test_posteriors_that_are_kept_equal_those_worked_out_anew():
+    assert forecasts_among_peers(lambda: None) == forecasts_among_peers(_workspace.cache_clear)
+
+
+@pytest.mark.parametrize("cycle", [1, 2, 3, 8])
+def test_a_sample_stands_for_each_phase_of_a_cycle(cycle):
+    for phase in range(cycle):
+        weights = [sampling_weight(index, index) for index in range(2000 + phase, 6000, cycle)]
+        assert np.mean(weights) == pytest.approx(1, abs=0.1)
+        assert np.count_nonzero(weights) < len(weights) / 6
 
 
 def test_a_scale_leaves_out_ids_and_absurd_numbers():

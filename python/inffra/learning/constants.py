@@ -78,6 +78,10 @@ SURE_ODDS = 3.0  # At these log odds for or against the rates, the other side is
 MOST_ODDS = 8.0  # The log odds stay within this, so that the loser can come back.
 LEAST_CHANCE = 0.05  # Added to each forecast that is scored, so that no one answer decides.
 
+# Doing less with experience.
+FULL_ATTENTION = 128  # Beyond so many observations, a sample of them will do for some purposes.
+LEAST_SAMPLE = 0.125
+
 # What keeps one peer from spoiling dealings with the others.
 OUTLIER = 100  # Examples do not mix if the stakes of one are this many times the other's.
 ABSURD = 1e6  # A range leaves out a number that lies this many times the usual distance off.

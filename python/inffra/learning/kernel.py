@@ -53,7 +53,7 @@ class Similarities:
         else:
             self._points, self.matrix = (
                 self._points[:, order],
-                self.matrix[order].take(order, axis=1),
+                self.matrix.take(order, axis=0).take(order, axis=1),
             )
         self._points[:, new] = encoded([examples[i].attributes for i in new], self._kernel.names)
         self.matrix[new] = added = np.exp(

@@ -35,11 +35,11 @@ def _merged(minor: Example, major: Example, cap: float) -> Example:
     count = minor.count + major.count
     share = minor.count / count
     attributes = dict(major.attributes)
-    if minor.attributes[PEER] != attributes[PEER]:
+    if minor.peer != major.peer:
         attributes[PEER] = ""
     for name, value in minor.attributes.items():
-        own = attributes.get(name)
-        if isinstance(value, float) and isinstance(own, float):
+        own = attributes.get(name, value)
+        if own != value and isinstance(value, float) and isinstance(own, float):
             attributes[name] = own + share * (value - own)
     targets, scatter = {}, minor.scatter + major.scatter
     for name in {**major.targets, **minor.targets}:

@@ -146,5 +146,10 @@ class Amounts(Model):
         self.correct(question, attributes, change, self._stakes(attributes))
 
     def _span(self, question: str, row: Attributes, least: float, *amounts: float) -> float:
-        known = [sum(each.targets.values()) for each in self.examples(question, str(row[PEER]))]
-        return max(least, 3 * float(np.std([*amounts, *known] or [0])), 1e-100)
+        known = [
+            each.targets.get("amount", 0.0) for each in self.examples(question, str(row[PEER]))
+        ]
+        known += amounts
+        size = max(len(known), 1)
+        deviation = math.dist(known, [sum(known) / size] * len(known)) / size**0.5
+        return max(least, 3 * deviation, 1e-100)

@@ -49,7 +49,7 @@ class Posterior:
         self.particular = self._particular(individuality) * is_own
         self.covariances = self._between(similarity, self.particular)
         noises = np.maximum(np.where(is_own, noises, individuality), least)
-        self.covariances[np.diag_indices(len(noises))] += noises / sample.counts
+        self.covariances.flat[:: len(noises) + 1] += noises / sample.counts
 
     def estimate(self, similarity: Floats, centred: bool, curiosity: Curiosity) -> Estimate:
         """At some rows, from each example's `similarity` to each of them.

@@ -23,7 +23,7 @@ from inffra.learning.constants import (
 )
 from inffra.learning.examples import LAST_REPLY, MEETING, PREVIOUS, TIME, Attributes, Example
 from inffra.learning.fitting import fitted
-from inffra.learning.scales import Scale, surveyed, widened
+from inffra.learning.scales import Scale, stand_ins, surveyed, widened
 from inffra.learning.variances import Sample
 
 
@@ -57,6 +57,13 @@ class Relevance:
         chosen = (scale for name, scale in self.scales.items() if name.startswith(self.answered))
         return any(scale.spread > self.constants.candidates for scale in chosen)
 
+    @cached_property
+    def _stand_ins(self) -> dict[str, float]:
+        return stand_ins(self.scales)
+
+    def imputed(self, rows: Sequence[Attributes]) -> Sequence[Attributes]:
+        return [{**self._stand_ins, **row} for row in rows] if self._stand_ins else rows
+
     def offers_choice(self, rows: Sequence[Attributes]) -> bool:
         """Whether the answered step has any value in `rows` but the one that it always had."""
         return any(
@@ -66,6 +73,7 @@ class Relevance:
             if name.startswith(self.answered)
         )
 
+    @cached_property
     def merging_weights(self) -> dict[str, float]:
         """These go by the evidence. Any other attribute may yet matter, and counts a little."""
         floors = self._floors()

@@ -43,18 +43,17 @@ def surveyed(rows: Sequence[Attributes], names: Iterable[str]) -> dict[str, Scal
     return scales | {name: _symbols(name, rows, ()) for name in unique if name not in scales}
 
 
-def imputed(scales: Scales, rows: Sequence[Attributes]) -> Sequence[Attributes]:
+def stand_ins(scales: Scales) -> dict[str, float]:
     """A peer's step that is only supposed lacks the fields that its pattern does not list.
 
     A missing number counts as 0. For one that is never near 0, such as a timestamp, that would make
     the row unlike all examples. So it gets the middle of its range.
     """
-    middles = {
+    return {
         name: (scale.values[0] + scale.values[-1]) / 2
         for name, scale in scales.items()
         if _PEERS_FIELD.fullmatch(name) and scale.values[0] * scale.values[-1] > 0
     }
-    return [{**middles, **row} for row in rows] if middles else rows
 
 
 def widened(
@@ -62,12 +61,10 @@ def widened(
 ) -> dict[str, Scale]:
     """The scales that must change to make room for the values in the steps of `rows`."""
     changed = {}
-    for name in dict.fromkeys(chain.from_iterable(rows)):
-        if name[0] == "~":
-            continue
+    for name in sorted([name for name in set().union(*rows) if name[0] != "~"]):
         scale = scales.get(name)
         if name[-1] == "#":
-            values = [*(row.get(name, 0.0) for row in rows), *(scale.values if scale else [0.0])]
+            values = {row.get(name, 0.0) for row in rows}.union(scale.values if scale else [0.0])
             wider = _range(min(values), max(values))
         elif scale and scale.recurrence == 1 and (scale.varies or _only(scale, name, rows)):
             continue

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inffra.learning.constants import BLEND_FADE, BLEND_PRIOR, LEAST_CHANCE, MOST_ODDS, SURE_ODDS
-from inffra.learning.examples import MEETING, PEER, Attributes, Example
+from inffra.learning.examples import MEETING, PEER, Attributes, Example, sampling_weight
 from inffra.learning.filters import Floats
 from inffra.learning.gaussian_process import GaussianProcess
 from inffra.learning.linear import LinearModel
 from inffra.learning.posterior import Estimate
 from inffra.learning.rates import Rates
-from inffra.learning.scales import imputed
 
 
 @dataclass
@@ -52,7 +51,7 @@ class Regression:
 
     def predict(self, rows: Sequence[Attributes], stakes: float, variance: float) -> Estimate:
         """`variance` is what the targets are taken to have, in all."""
-        rows = imputed(self.process.relevance.scales, rows)
+        rows = self.process.relevance.imputed(rows)
         if self._is_unanimous and not self.process.relevance.offers_choice(rows):
             doubts = np.full(len(rows), 1 / (self.process.seen + 2))
             return Estimate(self.linear.targets, 1 - doubts[:, None], doubts)
@@ -63,8 +62,9 @@ class Regression:
         estimate = self.process.predict(rows, stakes, variance, not self.linear.categorical)
         if not (estimate.targets and ((share := self.share) or plain)):
             return estimate
-        means, gaps = self._compared(estimate, rows, variance)
-        means, deviations = means + share * gaps, estimate.deviations * (1 - share) ** 0.5
+        means, deviations = self._aligned(estimate), estimate.deviations * (1 - share) ** 0.5
+        if share:
+            means += share * self._gaps(means, rows, variance)
         if plain:
             means += weight * (plain.means - means)
             deviations += weight * (plain.deviations - deviations)
@@ -85,38 +85,50 @@ class Regression:
         self._rates.pop(peer, None)
 
     def _score(self, example: Example, variance: float) -> None:
-        """Weigh each model by its forecast of `example`, which none has seen yet."""
-        rows, linear = [example.attributes], self.linear
+        """Weigh each model by its forecast of `example`, which none has seen yet.
+
+        With experience a sample will do, unless the contest with the plain rates is close.
+        """
+        rows, linear, seen = [example.attributes], self.linear, self.process.seen
+        is_close = abs(self.odds) < 2 * SURE_ODDS and self._has_rates(rows)
+        if not (weight := is_close or sampling_weight(seen, seen)):
+            return
         estimate = self.process.predict(rows, example.stakes, variance, not linear.categorical)
-        (means,), (gaps,) = self._compared(estimate, rows, variance)
+        (means,) = self._aligned(estimate)
+        (gaps,) = self._gaps(means, rows, variance)
         observed = np.array([example.targets.get(target, 0.0) for target in linear.targets])
         if plain := self._plain(rows):
             chances = np.clip([plain.means[0], means + self.share * gaps], 0, 1)
             for_rates, against = np.log(chances + LEAST_CHANCE) @ observed
             self.odds = float(np.clip(self.odds + for_rates - against, -MOST_ODDS, MOST_ODDS))
-        self.gain = BLEND_FADE * self.gain + float((observed - means) @ gaps) / variance
-        self.disagreement = BLEND_FADE * self.disagreement + float(gaps @ gaps) / variance
+        fade, scale = BLEND_FADE**weight, weight / variance
+        self.gain = fade * self.gain + scale * float((observed - means) @ gaps)
+        self.disagreement = fade * self.disagreement + scale * float(gaps @ gaps)
+
+    def _has_rates(self, rows: Sequence[Attributes]) -> bool:
+        """They have no say about a stranger, or among the agent's own choices."""
+        is_known = rows[0][PEER] in self.process.by_peer
+        is_rated = is_known and self.linear.categorical and self.linear.is_useful
+        return is_rated and not self.process.relevance.offers_choice(rows)
 
     def _plain(self, rows: Sequence[Attributes]) -> Estimate | None:
-        """The estimate by the peer's rates alone. It has no say among the agent's own choices."""
+        """The estimate by the peer's rates alone."""
+        if not self._has_rates(rows):
+            return None
         peer, answers = str(rows[0][PEER]), self.linear.targets
-        examples = self.process.by_peer.get(peer)
-        if not (examples and self.linear.categorical and self.linear.is_useful):
-            return None
-        if self.process.relevance.offers_choice(rows):
-            return None
+        examples = self.process.by_peer[peer]
         if peer not in self._rates or self._rates[peer].answers != answers:
             self._rates[peer] = Rates(answers[:])
         chances, deviation = self._rates[peer].predict(examples, float(rows[0][MEETING]))
         return Estimate(answers, np.tile(chances, (len(rows), 1)), np.full(len(rows), deviation))
 
-    def _compared(
-        self, estimate: Estimate, rows: Sequence[Attributes], variance: float
-    ) -> tuple[Floats, Floats]:
-        """The means of `estimate` for the linear model's targets, and how far its own lie off."""
-        targets, most = self.linear.targets, 2 * variance**0.5
+    def _aligned(self, estimate: Estimate) -> Floats:
+        """Its means for the linear model's targets."""
+        targets = self.linear.targets
         same = [[name == target for target in targets] for name in estimate.targets]
-        means = estimate.means @ np.reshape(same, (-1, len(targets)))
-        return means, (self.linear.predict(rows, self.process.relevance.scales) - means).clip(
-            -most, most
-        )
+        return estimate.means @ np.array(same, np.float64).reshape(-1, len(targets))
+
+    def _gaps(self, means: Floats, rows: Sequence[Attributes], variance: float) -> Floats:
+        """How far the linear model's forecasts lie from `means`."""
+        most = 2 * variance**0.5
+        return (self.linear.predict(rows, self.process.relevance.scales) - means).clip(-most, most)

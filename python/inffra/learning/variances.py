@@ -6,9 +6,11 @@ All are shares of the targets' whole variance.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inffra.learning.constants import INITIAL_NOISE, LEAST_INDIVIDUALITY, PRIOR_REPEATS, REPEAT
 from inffra.learning.examples import Example, target_matrix
@@ -30,12 +32,11 @@ class Sample(NamedTuple):
     def of(
         cls, examples: Sequence[Example], own: int, variance: float, least: float = 0.0
     ) -> "Sample":
-        counts, scatter = np.array([(each.count, each.scatter) for each in examples]).T
         return cls(
             own,
             *target_matrix(examples),
-            counts,
-            scatter,
+            np.array([each.count for each in examples]),
+            np.array([each.scatter for each in examples]),
             variance,
             max(least, LEAST_INDIVIDUALITY) * (own < len(examples)),
         )
@@ -51,12 +52,17 @@ class Variances(NamedTuple):
     """The variance by which peers differ."""
 
 
+@lru_cache(maxsize=256)
+def _below_diagonal(size: int) -> NDArray[np.bool_]:
+    return np.tri(size, k=-1, dtype=bool)
+
+
 class Repeats:
     """The squared deviations of each example from the one that it repeats, and their number."""
 
     def __init__(self, sample: Sample, similarity: Floats) -> None:
         self._own, counts = sample.own, sample.counts
-        earlier = np.tril(similarity, -1)
+        earlier = similarity * _below_diagonal(len(counts))
         earlier[self._own :, : self._own] = 0
         nearest = earlier.argmax(axis=1)
         repeats = earlier[np.arange(len(counts)), nearest] > REPEAT
