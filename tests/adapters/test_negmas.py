@@ -100,13 +100,47 @@ def test_any_values_stay_data_and_come_back_as_they_were(agent):
     assert len(mechanism.offers) > 1 and set(mechanism.offers) <= set(ranks)
 
 
-def test_a_large_space_is_thinned_and_any_offer_is_still_understood(agent):
+def test_any_offer_in_a_large_space_is_understood(agent):
     space = negmas.make_os([negmas.make_issue(20_000)])
-    ours = InffraNegotiator(agent, candidates=10, ufun=ufun(lambda o: o[0], space))
+    ours = InffraNegotiator(agent, ufun=ufun(lambda o: o[0], space))
     state = session(Buyer(limit=-1, bid=12_345), ours, space=space, n_steps=2).run()
     assert state.agreement == (12_345,)
-    known = {int(each["P"]) for each in agent.query("outcome(deal(P),_)")}
-    assert len(known) == 11 and {0, 12_345, 19_999} < known
+    assert agent.earned(ours.conversation) == pytest.approx(12_345 / 19_999)
+
+
+def test_a_continuous_issue_is_conceded_and_any_value_of_it_is_taken(agent):
+    space = negmas.make_os([negmas.make_issue((0.0, 1.0))])
+
+    def price(buyer):
+        ours = InffraNegotiator(agent, ufun=ufun(lambda o: o[0], space, reserved_value=0.0))
+        return session(buyer, ours, space=space).run().agreement[0]
+
+    for _ in range(30):
+        price(Buyer(limit=0.7, bid=0.123))
+    agent.learning = False
+    assert 0.6 < price(Buyer(limit=0.7, bid=0.123)) <= 0.7
+    assert price(Buyer(limit=-1, bid=0.123)) == 0.123
+
+
+def test_it_offers_the_values_that_the_peer_has_favoured(agent):
+    class Painter(Buyer):
+        def propose(self, state, dest=None):
+            return state.step % 2, "green"
+
+    colours = negmas.make_issue(["red", "green", "blue"])
+    space = negmas.make_os([negmas.make_issue(11), colours])
+    ours = InffraNegotiator(agent, ufun=ufun(lambda o: o[0], space))
+    mechanism = session(Painter(limit=-1), ours, space=space)
+    mechanism.step()
+    assert mechanism.offers[1][1] == "green"
+
+
+def test_a_concession_stands_for_a_stage_however_many_steps_that_has(agent, monkeypatch):
+    heard, hear = [], agent.hear
+    monkeypatch.setattr(agent, "hear", lambda *step: heard.append(step) or hear(*step))
+    mechanism = session(Buyer(limit=-1), seller(agent, reserved=5.0), n_steps=100)
+    assert mechanism.run().agreement is None
+    assert len(mechanism.offers) == 200 - 1 and len(heard) == 5
 
 
 def test_one_agent_holds_negotiations_over_different_domains_at_once(agent):
@@ -124,14 +158,30 @@ def test_it_runs_under_a_time_limit_with_an_agent_of_its_own():
     assert mechanism.run().agreement == (10,)
 
 
+def test_it_takes_what_it_can_get_as_a_time_limit_runs_out(agent):
+    ours = seller(agent)
+    session(ours, Buyer(limit=-1), n_steps=None, time_limit=100)
+    late = negmas.SAOState(step=500, time=99.0, relative_time=0.99, current_offer=(1,))
+    assert ours(late).response == negmas.ResponseType.ACCEPT_OFFER
+
+
+@pytest.mark.filterwarnings("ignore:.*may never finish")
+def test_without_a_deadline_it_still_comes_to_an_end(agent):
+    mechanism = session(seller(agent), Buyer(limit=-1), n_steps=None)
+    for _ in range(200):
+        if not mechanism.step().running:
+            break
+    assert mechanism.agreement == (1,)
+
+
 def test_what_it_cannot_do_is_refused(agent):
-    smooth = negmas.make_os([negmas.make_issue((0.0, 1.0))])
+    vast = negmas.make_os([negmas.make_issue(10) for _ in range(7)])
     blind = InffraNegotiator(agent)
     for message, mechanism in {
         "two parties": session(seller(agent), Buyer(1), Buyer(2)),
         "no utility function": session(blind, Buyer(1)),
-        "must be discrete": session(
-            InffraNegotiator(agent, ufun=ufun(lambda o: o[0], smooth)), Buyer(1), space=smooth
+        "at most 1,000,000": session(
+            InffraNegotiator(agent, ufun=ufun(lambda o: o[0], vast)), Buyer(1), space=vast
         ),
     }.items():
         with pytest.raises(inffra.InffraError, match=message):
@@ -163,3 +213,14 @@ def test_a_discounted_deal_is_worth_what_negmas_says(discount, first):
             assert value >= 4
             assert agent.earned(pair[0].conversation) == pytest.approx((value - 4) / 6)
     assert bool(deals) == (discount == 0.9)
+
+
+def test_it_decides_again_as_discounting_erodes_its_best_outcome(agent):
+    base = negmas.AffineUtilityFunction([1], outcome_space=PRICES, reserved_value=0)
+    worth = negmas.preferences.ExpDiscountedUFun(base, discount=0.95, factor="step")
+    mechanism = session(InffraNegotiator(agent, ufun=worth), Buyer(limit=-1, bid=0), n_steps=100)
+    agent.learning, known = False, []
+    for _ in range(4):
+        mechanism.step()
+        known += [float(each["U"]) for each in agent.query("deal(0,U,_)")]
+    assert known == pytest.approx([1, 1, 1, 0.95**3])

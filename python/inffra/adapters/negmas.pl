@@ -1,68 +1,53 @@
 :- use_module(library(inffra)).
 
-% Alternating offers over any outcomes, each deal(Value, ...) with a value for every issue.
+% Alternating offers over any outcomes, as the agent A sees them.  It chooses how far to concede to
+% B, and that stands for a stage of the negotiation.  So what it learns holds in any domain, and it
+% has few decisions to give the credit to, however many steps there are.
 %
-% negmas.py keeps the knowledge up to date.  outcome(Outcome, Utility) holds for the candidates and
-% for whatever the peer has offered; no deal is worth 0, and the best outcome 1.  clock(Tenths,
-% ToGo) has the time that has passed, and how many moves may follow this one, up to 4.
-% Utilities are those of the present.  fading(Outcome) says that discounting will make an outcome
-% worse than no deal before the peer can accept it.
+% negmas.py tells these facts before each decision.  Utility is 0 for no deal, and 1 at best.
+%
+%   - deal(Deal, Utility, Appeal): what Deal is worth now, and a guess at its worth to the peer.
+%     Deal is a concession, or `theirs` for the offer on the table.
+%   - best_offer(Utility): the best that the peer has offered so far.
+%   - discount(Loss): how much less the best outcome will be worth at the next step.
+%   - clock(Stage, ToGo): the stage, and how many moves may follow this one, up to 3.
 
-:- dynamic outcome/2, clock/2, fading/1.
+:- dynamic deal/3, best_offer/1, discount/1, clock/2.
 
 frame(open,
-      [{outcome(X,_)}, private(worth_offering(X)), offer(A,B,X), then(offered(A,B,X))]).
-frame(take, offered(A,B,X),
-      [private(worthwhile(X)), accept(B,A,X)]).
-frame(haggle, offered(A,B,_),
-      [private(\+ clock(_,0)), {outcome(Y,_)}, private(worth_offering(Y)),
-       offer(B,A,Y), then(offered(B,A,Y))]).
+      [private(concession(X)), concede(A,B,X), then(conceded(A,B,X))]).
+frame(peer_opens,
+      [private(false), offer(B,A,theirs), then(offered(B,A))]).
 
-worth_offering(Outcome) :-
-    worthwhile(Outcome),
-    \+ fading(Outcome).
+frame(peer_takes, conceded(A,B,X),
+      [accept(B,A,X)]).
+frame(peer_haggles, conceded(A,B,_),
+      [offer(B,A,theirs), then(offered(B,A))]).
 
-worthwhile(Outcome) :-
-    outcome(Outcome, Utility),
+frame(take, offered(B,A),
+      [private(worthwhile(theirs)), accept(A,B,theirs)]).
+frame(haggle, offered(B,A),
+      [private(( clock(_,3), concession(X) )), concede(A,B,X), then(conceded(A,B,X))]).
+
+% Its last offer is made only once, so the replies to it are learned apart.  Either party may have
+% the last word.
+
+frame(last_offer, offered(B,A),
+      [private(( clock(_,2), concession(X) )), last_offer(A,B,X), then(conceded(A,B,X))]).
+frame(ultimatum_taken, offered(B,A),
+      [private(( clock(_,1), concession(X) )), last_offer(A,B,X), accept(B,A,X)]).
+frame(ultimatum_refused, offered(B,A),
+      [private(( clock(_,1), concession(X) )), last_offer(A,B,X), offer(B,A,theirs)]).
+
+%   So many fifths of the gap between its best outcome and the peer's best offer.
+
+concession(Fifths) :-
+    between(0, 5, Fifths),
+    worthwhile(Fifths).
+
+worthwhile(Deal) :-
+    deal(Deal, Utility, _),
     Utility >= 0.
 
-utility(_, accept(_,_,Outcome), Utility) :-
-    outcome(Outcome, Utility).
-
-abstraction(_, [], opening).
-abstraction(Self, Prefix, offered(Peer,Tenths,ToGo,Level)) :-
-    last(Prefix, offer(Peer,Self,Outcome)),
-    clock(Tenths, ToGo),
-    utility_level(Outcome, Level).
-
-feature(_, _, offer(_,_,Outcome), Feature) :-
-    ground(Outcome),
-    (   utility_level(Outcome, Level),
-        Feature = own(Level)
-    ;   clock(Tenths, ToGo),
-        Feature = clock(Tenths, ToGo)
-    ).
-feature(Self, Prefix, offer(Self,Peer,Outcome), Feature) :-
-    (   memberchk(offer(Self,Peer,Outcome), Prefix),
-        Feature = refused
-    ;   memberchk(offer(Peer,Self,Outcome), Prefix),
-        Feature = offered
-    ;   memberchk(offer(Peer,Self,First), Prefix),
-        likeness(Outcome, First, Fifths),
-        Feature = like_first(Fifths)
-    ;   last(Prefix, offer(Peer,Self,Last)),
-        likeness(Outcome, Last, Fifths),
-        Feature = like_last(Fifths)
-    ).
-
-utility_level(Outcome, Level) :-
-    outcome(Outcome, Utility),
-    Level is max(-1, floor(10*Utility)).
-
-%   Two outcomes agree on at least Fifths fifths of the issues, for each Fifths that is so.
-likeness(One, Other, Fifths) :-
-    findall(Issue, ( arg(Issue, One, Value), arg(Issue, Other, Value) ), Agreed),
-    length(Agreed, Same),
-    functor(One, _, Issues),
-    Most is 5*Same // Issues,
-    between(1, Most, Fifths).
+utility(_, accept(_,_,Deal), Utility) :-
+    deal(Deal, Utility, _).

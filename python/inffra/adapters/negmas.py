@@ -3,29 +3,43 @@
 import copy
 import math
 import threading
-from numbers import Integral
+from bisect import bisect
+from itertools import product
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from inffra.adapters.outcomes import Outcome, Outcomes
 from inffra.agent import Agent
 from inffra.errors import InffraError, SettingError
 from inffra.files import PathLike
 from inffra.reasoner import Step, Term, atom
 
 try:
+    from negmas.preferences.discounted import DiscountedUtilityFunction
     from negmas.sao import ResponseType, SAOCallNegotiator, SAOResponse, SAOState
 except ImportError as error:
     raise ImportError("this needs negmas: pip install 'inffra[negmas]'") from error
 
-Outcome = tuple[Any, ...]
-
 FRAMES = Path(__file__).with_name("negmas.pl")
+_SETTINGS = {"gamma": 1.0, "exploration": 0.2}
+"""The ufun does any discounting. Concessions are few, and trying a bad one may cost the deal."""
 _MOST_OUTCOMES = 1_000_000
-_FAR = 4
+_GRID = 40_000
+"""The most outcomes that continuous issues add up to, unless each has only its two ends."""
+_CONCESSIONS = 5
+"""The last of the range in negmas.pl, which gives up the whole gap between the parties."""
+_STAGES = (0.6, 0.85)
+"""The relative times at which the agent decides again. It also does at the last three moves."""
+_EROSION = 0.1
+"""It also decides again once discounting has taken so much off its best outcome."""
+_FAR = 3
 """More moves to go than this look alike to the agent."""
+_LAST_MOVES = {0.98: 0, 0.95: 2}
+"""Under a time limit, how many moves it counts on after each share of that time."""
+_THEIRS = "theirs"
 
 _lock = threading.RLock()
 _briefed_by: WeakKeyDictionary[Agent, object] = WeakKeyDictionary()
@@ -33,21 +47,23 @@ _briefed_by: WeakKeyDictionary[Agent, object] = WeakKeyDictionary()
 
 
 def negotiating_agent(name: str = "inffra", *files: PathLike, **settings: Any) -> Agent:
-    """An `Agent` with the frames of negmas.pl and any `files`. The ufun does any discounting."""
-    return Agent(name, FRAMES, *files, **{"gamma": 1.0, **settings})
+    """An `Agent` with the frames of negmas.pl and any `files`."""
+    return Agent(name, FRAMES, *files, **{**_SETTINGS, **settings})
 
 
 class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
     """Lets `agent` negotiate with one opponent. What it learns stays with the agent.
 
     - `peer`: the agent's name for the opponent. It learns about each name, and about all.
-    - `candidates`: how many outcomes it weighs for an offer, besides those that it is offered.
+    - `candidates`: the most values that it offers of a continuous issue.
 
     Other keywords are negmas's, such as `ufun`. For an agent with other frames of `offer` and
-    `accept`, override `brief`, `brief_turn`, `content` and `outcome`.
+    `accept`, override `brief`, `brief_turn`, `content` and `outcome`. It then decides at each turn.
     """
 
     _error: InffraError | None
+    _concession: str
+    _stage: tuple[int, int] | None
 
     def __init__(
         self,
@@ -69,39 +85,29 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._reset()
 
     def brief(self) -> None:
-        """Replace what the agent knows of the domain."""
-        if not self._outcomes:
-            self._survey()
-        self.agent.forget("outcome(_,_)")
-        self.agent.tell(*(self._fact(content, self.nmi.state) for content in self._outcomes))
+        """Replace what the agent knows of the domain. The adapter's own frames need nothing."""
 
     def brief_turn(self, state: SAOState) -> None:
-        """Tell the agent the time, and what the offer and any changing outcomes are now worth."""
-        facts = [f"clock({int(10 * state.relative_time)},{self._moves_to_go(state)})"]
-        outdated = ["clock(_,_)", "fading(_)"]
-        if (offer := state.current_offer) is not None:
-            content = self.content(offer, own=False)
-            self._outcomes[content] = offer
-            outdated.append(f"outcome({content},_)")
-            facts.append(self._fact(content, state))
-        if not self.ufun.is_stationary():
-            outdated.append("outcome(_,_)")
-            later = _moved(state, 1)  # By then at the latest, the peer has seen an offer.
-            for content in self._outcomes:
-                facts.append(self._fact(content, state))
-                if self._worth(content, later) < self._reserved:
-                    facts.append(f"fading({content})")
-        self.agent.forget(*outdated)
-        self.agent.tell(*facts)
+        """Tell the agent the time, and what each deal is worth now."""
+        deals, best = self._deals(state).items(), self._outcomes.best
+        self.agent.forget("clock(_,_)", "best_offer(_)", "discount(_)", "deal(_,_,_)")
+        self.agent.tell(
+            "clock({},{})".format(*self._clock(state)),
+            f"best_offer({self._outcomes.best_offer:.3f})",
+            f"discount({self._worth(best, state) - self._worth(best, state, 1):.3e})",
+            *(f"deal({deal},{worth:.9e},{appeal:.3f})" for deal, (worth, appeal) in deals),
+        )
 
     def content(self, outcome: Outcome, own: bool) -> str:
         """The term for `outcome`, in an offer that is the agent's `own` or its peer's."""
-        # Not a list: SWI-Prolog's index on lists in facts gets slower each time they are replaced.
-        return Term.read(f"deal({','.join(map(_term, outcome))})")
+        return self._concession if own else _THEIRS
 
     def outcome(self, content: Term) -> Outcome:
-        """What the agent means by offering `content`."""
-        return self._outcomes[content]
+        """What the agent means by offering `content`. A concession stands until the next stage."""
+        self._concession, self._stage = content, self._clock(self.nmi.state)
+        self._best = self._worth(self._outcomes.best, self.nmi.state)
+        self._level = self._outcomes.level(int(content) / _CONCESSIONS)
+        return self._outcomes.offer(self._level, new=False)
 
     def on_negotiation_start(self, state: SAOState) -> None:
         super().on_negotiation_start(state)
@@ -111,6 +117,8 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         # negmas calls again after an exception, when the agent has already dropped the encounter.
         if self._error:
             raise self._error
+        if response := self._standing_response(state):
+            return response
         try:
             with _lock:
                 steps = self._turn(state)
@@ -136,8 +144,9 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
                 self._hear("accept", self.content(state.agreement, own=True))
 
     def _reset(self) -> None:
-        self._outcomes: dict[str, Outcome] = {}
-        self._zero, self._unit, self._reserved = 0.0, 1.0, -math.inf
+        self._surveyed: Outcomes | None = None
+        self._stage = None
+        self._concession, self._level, self._best = "", math.inf, 1.0
         self._opened = False
         self._error = None
         self._ticket = object()
@@ -163,48 +172,89 @@ class InffraNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         step = f"{performative}({atom(self.peer)},{atom(self.agent.name)},{content})"
         return self.agent.hear(step, self.conversation)
 
-    def _moves_to_go(self, state: SAOState) -> int:
-        if self.nmi.n_steps is None:
-            return _FAR
-        steps: int = self.nmi.n_steps - state.step - 1
-        return min(steps if self.nmi.one_offer_per_step else 2 * steps + self._opened, _FAR)
+    def _standing_response(self, state: SAOState) -> SAOResponse | None:
+        """What follows from the agent's last concession, or None if it must decide again."""
+        offer = state.current_offer
+        endless = self.nmi.n_steps is None and math.isinf(self.nmi.time_limit)
+        if offer is None or endless or self._stage != self._clock(state):
+            return None
+        if self._worth(self._outcomes.best, state) < self._best - _EROSION:
+            return None
+        self._outcomes.count(offer)
+        if self._outcomes.utility(offer) >= self._level and self._worth(offer, state) >= 0:
+            return SAOResponse(ResponseType.ACCEPT_OFFER, offer)
+        counter = self._outcomes.offer(self._level, new=True)
+        lasts = self._worth(counter, state, 1) >= 0
+        return SAOResponse(ResponseType.REJECT_OFFER, counter) if lasts else None
 
-    def _survey(self) -> None:
-        """Pick the candidates, most densely among the best, and scale utility to 0..1."""
-        space = self.nmi.outcome_space
+    def _deals(self, state: SAOState) -> dict[str, tuple[float, float]]:
+        """The worth and appeal of each. Of concessions that come to the same, the least stays."""
+        if state.agreement is not None:
+            return {self._concession: (self._worth(state.agreement, state), 1.0)}
+        outcomes, deals, seen = self._outcomes, {}, set()
+        if state.current_offer is not None:
+            outcomes.count(state.current_offer)
+            deals[_THEIRS] = self._worth(state.current_offer, state), 1.0
+        for concession in range(_CONCESSIONS + 1):
+            outcome, appeal = outcomes.most_appealing(outcomes.level(concession / _CONCESSIONS))
+            # By the next step at the latest, the peer has seen an offer.
+            if outcome not in seen and self._worth(outcome, state, 1) >= 0:
+                deals[str(concession)] = self._worth(outcome, state), appeal
+            seen.add(outcome)
+        return deals
+
+    def _clock(self, state: SAOState) -> tuple[int, int]:
+        """The stage, and how many moves may follow this one."""
+        to_go = _FAR
+        if self.nmi.n_steps is not None:
+            steps = self.nmi.n_steps - state.step - 1
+            to_go = min(steps if self.nmi.one_offer_per_step else 2 * steps + self._opened, _FAR)
+        spent = state.time / self.nmi.time_limit
+        to_go = min([to_go, *(moves for share, moves in _LAST_MOVES.items() if spent >= share)])
+        return bisect(_STAGES, state.relative_time) if to_go == _FAR else len(_STAGES) + 1, to_go
+
+    @property
+    def _outcomes(self) -> Outcomes:
         if self.ufun is None:
             raise InffraError(f"{self.name} has no utility function. Give it a ufun")
-        if not space.is_discrete() or space.cardinality > _MOST_OUTCOMES:
-            raise InffraError(
-                f"the outcome space must be discrete, with at most {_MOST_OUTCOMES:,} outcomes. "
-                f"Use its to_discrete()"
-            )
-        outcomes = list(space.enumerate())
-        values = np.array([float(self.ufun(outcome)) for outcome in outcomes])
-        ranked = [index for index in np.argsort(-values, kind="stable") if values[index] > -np.inf]
-        if not ranked or not np.isfinite(values[ranked[0]]):
-            raise InffraError(f"the ufun of {self.name} gives no finite best value")
-        reserved = self.ufun.reserved_value
-        known = reserved is not None and math.isfinite(reserved)
-        self._reserved = reserved if known else -math.inf
-        self._zero = reserved if known else values[ranked[-1]]
-        self._unit = abs(values[ranked[0]] - self._zero) or 1.0
-        rational = [index for index in ranked if values[index] >= self._zero]
-        if (spare := len(rational) - self._candidates) > 0:
-            skips = spare * np.linspace(0, 1, self._candidates) ** 2
-            rational = [rational[rank + int(skip)] for rank, skip in enumerate(skips)]
-        for index in rational:
-            self._outcomes[self.content(outcomes[index], own=True)] = outcomes[index]
+        if self._surveyed is None:
+            outcomes, continuous = _listed(self.nmi.outcome_space, self._candidates)
+            plain = self.ufun
+            while isinstance(plain, DiscountedUtilityFunction):
+                plain = plain.ufun
+            given = self.ufun.reserved_value, plain.reserved_value
+            reserved = next((v for v in given if v is not None and math.isfinite(v)), None)
+            self._surveyed = Outcomes(outcomes, plain, reserved, continuous)
+        return self._surveyed
 
-    def _worth(self, content: str, state: SAOState) -> float:
-        outcome = self._outcomes[content]
-        if hasattr(self.ufun, "eval_on_state") and math.isfinite(self.ufun(outcome)):
-            return float(self.ufun.eval_on_state(outcome, self.nmi, state))
-        return float(self.ufun(outcome))
+    def _worth(self, outcome: Outcome, state: SAOState, steps: int = 0) -> float:
+        """The utility of `outcome` after any discounting, so many `steps` later."""
+        if not isinstance(self.ufun, DiscountedUtilityFunction):
+            return self._outcomes.utility(outcome)
+        value = self.ufun.eval_on_state(outcome, self.nmi, _moved(state, steps))
+        return self._outcomes.scaled(value)
 
-    def _fact(self, content: str, state: SAOState) -> str:
-        gain = (self._worth(content, state) - self._zero) / self._unit
-        return f"outcome({content},{gain if math.isfinite(gain) else -1:.9e})"
+
+def _listed(space: Any, most: int) -> tuple[list[Outcome], list[int]]:
+    """The outcomes, and the places of the continuous issues, each with at `most` so many values."""
+    issues = getattr(space, "issues", ())
+    continuous = [place for place, issue in enumerate(issues) if issue.is_continuous()]
+    size = space.cardinality
+    if continuous:
+        size = math.prod(issue.cardinality for issue in issues if not issue.is_continuous())
+        most = max(2, min(most, int((_GRID / size) ** (1 / len(continuous)))))
+        size *= most ** len(continuous)
+    if size > _MOST_OUTCOMES:
+        raise InffraError(f"the outcome space must have at most {_MOST_OUTCOMES:,} outcomes")
+    if not continuous:
+        return list(space.enumerate()), []
+    values = (
+        np.linspace(each.min_value, each.max_value, most).tolist()
+        if each.is_continuous()
+        else each.all
+        for each in issues
+    )
+    return list(product(*values)), continuous
 
 
 def _moved(state: SAOState, steps: int) -> SAOState:
@@ -213,11 +263,3 @@ def _moved(state: SAOState, steps: int) -> SAOState:
     moved.step, moved.time = state.step + steps, state.time * pace
     moved.relative_time = min(1.0, state.relative_time * pace)
     return moved
-
-
-def _term(value: object) -> str:
-    if isinstance(value, Integral):
-        return str(int(value))
-    if isinstance(value, float) and math.isfinite(value):
-        return f"{value:.17e}"
-    return atom(value if isinstance(value, str) else repr(value))
