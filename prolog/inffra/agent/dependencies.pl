@@ -1,5 +1,6 @@
 :- module(inffra_dependencies,
           [ note_dependencies/1,        % +Module
+            discard_dependencies/1,     % +Module
             note_subject/2,             % +Module, +Subject
             affects_moves/2,            % +Module, +Effect
             knowledge_key/2             % +Module, -Key
@@ -17,11 +18,16 @@ attribute of some value in a step.  So it joins them once one of its facts about
 changes.  Subjects are noted by a short hash, which keeps their number bounded.
 */
 
+%!  discard_dependencies(+Module) is det.
 %!  note_dependencies(+Module) is det.
 
+discard_dependencies(Module) :-
+    dynamic([Module:'$depends'/1, Module:'$subjects'/1]),
+    retractall(Module:'$depends'(_)),
+    forall(retract(Module:'$subjects'(Subjects)), trie_destroy(Subjects)).
+
 note_dependencies(Module) :-
-    forall(member(Name, ['$depends', '$subjects']),
-           ( dynamic(Module:Name/1), functor(Old, Name, 1), retractall(Module:Old) )),
+    discard_dependencies(Module),
     findall(Goal, touched(Module, Goal), Goals),
     forall(( changeable(Module, Head), \+ \+ ( member(Goal, Goals), is_instance(Goal, Head) ) ),
            assertz(Module:'$depends'(Head))),

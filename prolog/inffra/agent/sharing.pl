@@ -18,13 +18,15 @@ moves.  A part is known by what is left of its frames, which leaves out all valu
 
 %!  start_sharing is det.
 %
-%   Parts are shared from here on, until backtracking.
+%   Parts are shared from here on, until backtracking.  The next start frees them.
 
 start_sharing :-
     (   nb_current(inffra_shared, Parts),
         is_trie(Parts)
     ->  true
-    ;   trie_new(Parts),
+    ;   forall(nb_current(inffra_last_shared, Old), trie_destroy(Old)),
+        trie_new(Parts),
+        nb_setval(inffra_last_shared, Parts),
         b_setval(inffra_shared, Parts)
     ).
 

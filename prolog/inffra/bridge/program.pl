@@ -2,6 +2,7 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(solution_sequences)).
+:- use_module('../agent/dependencies', [discard_dependencies/1]).
 :- use_module('../tools/checking').
 :- use_module('../language/loading').
 :- use_module('../language/tables').
@@ -30,6 +31,7 @@ problem_row(problem(Kind, Path:Line, Text), [Severity, File, Line, Text]) :-
 %!  unload(+Module, -Reply) is det.
 
 unload(Module, []) :-
+    discard_dependencies(Module),
     unload_program(Module).
 
 %!  query(+Module, +Text, +Limit:integer, -Answers:list) is det.

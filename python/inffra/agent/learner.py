@@ -53,6 +53,7 @@ class Learner:
         if (chosen := decision.chosen) is None:
             return decision, None
         encounter.pledges = pledges(chosen)
+        encounter.unasked = [said for said, reply in chosen.replies.items() if reply.is_cut]
         return decision, (chosen.move, chosen.utility)
 
     def see(self, encounter: EncounterState, transition: Transition, utility: float) -> None:
@@ -65,7 +66,8 @@ class Learner:
         if trail.length and not move.own:
             row = trail.row(encounter.context)
             mind.peer_model.learn(reply_question(trail), row, move.performative)
-            if 0 < len(move.label) <= _LONGEST_LABEL:
+            unasked, encounter.unasked = encounter.unasked, []
+            if 0 < len(move.label) <= _LONGEST_LABEL and move.performative not in unasked:
                 mind.peer_model.learn(values_question(trail, move.performative), row, move.label)
             if move.label and not (stage.own_turn or stage.peer_turn):
                 question = values_question(trail, move.performative)

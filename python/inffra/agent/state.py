@@ -122,6 +122,8 @@ class EncounterState:
     # The default learner's.
     pledges: dict[str, float] = field(default_factory=dict)
     """For the slot of each step that it may owe next, the loss that it foresaw and must bear."""
+    unasked: list[str] = field(default_factory=list)
+    """The replies to its last step whose values it has no use for predicting."""
     returns: list[Return] = field(default_factory=list)
     trial: str = ""
     """The kind of costly move that it has tried in this encounter, if any."""

@@ -80,6 +80,12 @@ class Reply:
     shares: Sequence[float] = (1.0,)
     deviation: float = 0.0
 
+    @property
+    def is_cut(self) -> bool:
+        """A learned value follows it, whatever values the peer chooses."""
+        move = self.nodes[0].move
+        return move.kind == "reply" and bool(move.cut)
+
 
 def reply_question(trail: Trail) -> str:
     return f"reply to {trail.slot}"
