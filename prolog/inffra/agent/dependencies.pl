@@ -73,7 +73,7 @@ subject_hash(Subject, Hash) :-
 
 affects_moves(Module, Effect) :-
     arg(1, Effect, Fact),
-    (   \+ callable(Fact)
+    (   \+ ( callable(Fact), current_predicate(Module:'$depends'/1) )
     ->  true
     ;   \+ \+ Module:'$depends'(Fact)
     ->  true

@@ -1,5 +1,6 @@
 :- module(inffra_bridge_memory,
-          [save/2, cases/3, watch/2, changes/2, layout/2, position/2, owner/2, restore/3, authored/3]).
+          [save/2, cases/3, watch/2, changes/2, layout/2, position/2, owner/2, restore/3,
+           learned/2, authored/3]).
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(library(lists)).
@@ -98,6 +99,14 @@ restore(Module, Text, [Facts, Episodes, Sentences]) :-
             Episodes),
     findall(Sentence, ( member(Note, Notes), message_text(inffra(memory(Note)), Sentence) ),
             Sentences).
+
+%!  learned(+Lines:list(pair), -Facts:list) is det.
+%
+%   The same Facts for some Lines `Number-Text` that hold nothing for Prolog to keep.
+
+learned(Lines, Facts) :-
+    maplist(line_fact, Lines, Learned),
+    maplist(fact_row, Learned, Facts).
 
 format_1(went_on).
 format_1(weight).

@@ -1,6 +1,7 @@
 :- module(inffra_memory,
           [ load_memory/2,              % +Module, +File
             restore_memory/4,           % +Module, +Text, -Learned, -Notes
+            line_fact/2,                % +Line, -Fact
             memory_owner/2,             % +Start, -Owner
             memory_shape/1,             % ?Shape
             memory_fact/2,              % +Module, -Fact
@@ -218,16 +219,30 @@ body_lines(Text, Rest) :-
 body_facts([], Last, _) :-
     raise(memory(Last, cut_short)).
 body_facts([Number-Line|Lines], _, Facts) :-
-    catch(text_term(Line, 1000, Fact, _), error(inffra(Problem), _),
-          raise(memory(Number, unread(Problem)))),
-    (   Fact-Lines == end_of_memory-[]
+    (   Lines == [],
+        line_term(Number-Line, Last),
+        Last == end_of_memory
     ->  Facts = []
-    ;   nonvar(Fact),
-        well_formed(Fact)
-    ->  Facts = [Fact|Rest],
+    ;   line_fact(Number-Line, Fact),
+        Facts = [Fact|Rest],
         body_facts(Lines, Number, Rest)
+    ).
+
+%!  line_fact(+Line:pair, -Fact) is det.
+%
+%   Fact is the one in `Number-Text`, which is a line of a memory.
+
+line_fact(Number-Text, Fact) :-
+    line_term(Number-Text, Fact),
+    (   nonvar(Fact),
+        well_formed(Fact)
+    ->  true
     ;   raise(memory(Number, not_a_fact(Fact)))
     ).
+
+line_term(Number-Text, Term) :-
+    catch(text_term(Text, 1000, Term, _), error(inffra(Problem), _),
+          raise(memory(Number, unread(Problem)))).
 
 frame_pattern(Module, Frame, Pattern) :-
     frame_entry(Module, Entry, Frame, Variables),

@@ -1,7 +1,9 @@
 """The learners' part of a memory file. prolog/inffra/io/memory.pl reads it, and has the rest."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,16 @@ from inffra.learning.examples import PEER, Example
 from inffra.learning.scales import Scale
 from inffra.learning.smdp import Entry
 from inffra.learning.stacking import Regression
-from inffra.reasoner import atom, call, string
+from inffra.reasoner import UNBOUNDED, atom, call, string
 from inffra.reasoner.moves import read_attributes
 
 _HEADER = "% The memory of an inffra agent: one fact a line, read as data.\nmemory_format(2).\n"
 END = "end_of_memory.\n"
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _REGRESSION_FACTS = "model", "scale", "example", "linear", "coefficients"
+_JOURNAL_FACTS = "time", "peer", "met", "passed", "forgot", "lesson", "amendment"
+_BULK = re.compile(rf"\s*({'|'.join([*_REGRESSION_FACTS, *_JOURNAL_FACTS, 'encounter'])})\(")
+"""The lines that are most of a memory, and that only Python keeps. Their order matters."""
 
 
 def save(mind: Mind, dumps: Mapping[str, Iterable[str]], path: PathLike) -> None:
@@ -77,18 +82,30 @@ def _check_replaceable(name: str, path: PathLike) -> None:
 
 def restore(mind: Mind, text: str, source: PathLike) -> tuple[dict[str, list[str]], list[str]]:
     """Load a memory. Return its dumps, and a sentence for each thing that does not fit."""
+    lines = text.split("\n")
+    bulk = {number: line for number, line in enumerate(lines, 1) if _BULK.match(line)}
+    rest = "\n".join("" if number in bulk else line for number, line in enumerate(lines, 1))
+    dumps: dict[str, list[str]] = {"encounter": [], "unsent": []}
     try:
-        facts, episodes, notes = mind.reasoner.restore(text)
+        facts, episodes, notes = mind.reasoner.restore(rest)
+        for fact in chain(facts, _read(bulk)):
+            if fact[0] == "owner" and fact[1] != mind.name:
+                raise FileError(f" this is the memory of {fact[1]}, not of {mind.name}")
+            if fact[0] in dumps:
+                dumps[fact[0]].append(fact[1])
+            _restore(mind, fact)
     except FileError as error:
         raise FileError(f"{source}:{error}") from None
-    for fact in facts:
-        if fact[0] == "owner" and fact[1] != mind.name:
-            raise FileError(f"{source}: this is the memory of {fact[1]}, not of {mind.name}")
-        _restore(mind, fact)
     migrate(mind, episodes)
     mind.make_room()
-    kinds = "encounter", "unsent"
-    return {kind: [fact[1] for fact in facts if fact[0] == kind] for kind in kinds}, notes
+    return dumps, notes
+
+
+def _read(lines: Mapping[int, str]) -> Iterator[list[Any]]:
+    """A few lines at a time, so that Prolog never holds them all."""
+    remaining = iter(lines.items())
+    while some := ",".join(f"{number}-{string(line)}" for number, line in islice(remaining, 200)):
+        yield from call("memory", f"learned([{some}])", UNBOUNDED, UNBOUNDED)
 
 
 def _fact(name: str, terms: list[str], *values: object) -> str:

@@ -6,6 +6,7 @@ from inffra.errors import MessageError
 
 _BARE = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _SPECIAL = re.compile(r"""[^ -~]|['"\\]""")
+_UNPRINTABLE = re.compile(r"[^ -~]")
 _ESCAPES = {"\n": r"\n", "'": r"\'", '"': r"\"", "\\": "\\\\"}
 
 
@@ -27,4 +28,5 @@ def string(text: str) -> str:
     """The Prolog string that holds `text`."""
     if not isinstance(text, str):
         raise MessageError(f"expected Prolog text, not {type(text).__name__}")
-    return f'"{_SPECIAL.sub(_escape, text)}"'
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{_UNPRINTABLE.sub(_escape, escaped)}"'
