@@ -1,5 +1,6 @@
 """The cache, and skipping explanations, never change what an agent does."""
 
+import gc
 import random
 
 import pytest
@@ -8,6 +9,7 @@ from agent.oracle import ITEMS, PEOPLE, random_world
 from agent.parties import ERRAND, HAGGLE, Agent, memory_text, values, worker
 from inffra import converse
 from inffra.reasoner import reasoner
+from inffra.reasoner.cache import Answers
 
 SHORTCUTS = [{"cache": False}, {"explanations": False}, {"cache": False, "explanations": False}]
 WAYS_OUT = """
@@ -198,3 +200,20 @@ def test_only_a_fact_that_may_matter_makes_it_reason_again(prolog, monkeypatch):
     assert reasons_after(ann.tell, "colour(1,red)")
     again = [reasons_after(change, "mood(2)") for change in [ann.tell, ann.forget] * 3]
     assert again == [True, True, True, False, False, False]
+
+
+def test_with_learning_off_the_answers_for_past_knowledge_are_freed(prolog):
+    path = prolog("""
+        :- dynamic mood/1.
+        frame(f, [ask(A,B), tell(B,A,_)]).
+        utility(_, tell(_,_,_), Mood) :- mood(Mood).
+    """)
+    ann = Agent("ann", path, peer_model="paper", learning=False)
+
+    def kept_after(moods):
+        for mood in moods:
+            ann.forget("mood(_)"), ann.tell(f"mood({mood})"), ann.consider("bob")
+        gc.collect()
+        return sum(type(each) is Answers for each in gc.get_objects())
+
+    assert kept_after(range(1, 3)) >= kept_after(range(3, 30))

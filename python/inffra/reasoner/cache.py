@@ -24,6 +24,8 @@ class Cache:
         self._states: OrderedDict[str, Answers | None] = OrderedDict()
         """A state's answers are kept from the second time that it comes."""
         self._is_kept = False
+        self.resting_on_cases: list[str] = []
+        """The requests whose present answers also lapse with the next case."""
         self._size = 0
 
     @property
@@ -39,14 +41,20 @@ class Cache:
         self._size += size
         self.answers.size += size
 
+    def outdate_cases(self) -> None:
+        while self.resting_on_cases:
+            self.answers.pop(self.resting_on_cases.pop(), None)
+
     def outdate(self) -> None:
         """The knowledge has changed."""
+        self.outdate_cases()
         if self._present is not None and not self._is_kept:
             self._size -= self._present.size
         self._present = None
 
     def clear(self) -> None:
         self._states.clear()
+        self.resting_on_cases.clear()
         self._present, self._size = None, 0
 
     def _find(self, key: str) -> Answers:

@@ -64,7 +64,6 @@ class Reasoner:
         self._noted = 0
         self._cache = Cache(partial(call, "agent", f"knowledge_key({self._module})", UNBOUNDED))
         self._contexts: dict[str, dict[str, float | str]] = {}
-        self._resting_on_cases: list[tuple[Answers, str]] = []
         self._prefixes: Counter[tuple[str, int]] = Counter()
         self._cases: Counter[str] = Counter()
         self._pending = 0
@@ -185,7 +184,7 @@ class Reasoner:
         self._flush()
         paths: list[Path] = self._ask(goal, lambda reply: list(map(Path.of, reply)))
         if self._caching and not all(map(_is_certain, paths)):
-            self._resting_on_cases.append((self._known, goal))
+            self._cache.resting_on_cases.append(goal)
         return paths
 
     def obstacles(self, view: View, possible: Sequence[str]) -> str:
@@ -208,9 +207,7 @@ class Reasoner:
         for case in _cases(stages):
             self._pending += 0 if case in self._cases else len(case)
             self._cases[case] += 1
-        while self._resting_on_cases:
-            answers, goal = self._resting_on_cases.pop()
-            answers.pop(goal, None)
+        self._cache.outdate_cases()
         if self._pending > _PENDING_SIZE:
             self._flush()
 
