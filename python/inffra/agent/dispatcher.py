@@ -33,7 +33,7 @@ class Dispatcher:
         surplus, groups = [], set()
         for each in sorted(encounters, key=lambda each: each.order):
             groups.add(each.group.number if each.group else 0)
-            if (group := each.group) and (group.busy or group.waiting):
+            if (group := each.group) and group.goes_on:
                 for text in each.said or each.steps:
                     self._mind.reasoner.note_said(group.number, each.peer, Step.written(text))
             surplus.append(self.encounters.put(each))
@@ -55,8 +55,7 @@ class Dispatcher:
         except BaseException:  # The caller gets no step to send, so none of them has begun.
             for peer in goals:
                 if begun := self.encounters.live(conversation, peer):
-                    self._abandon(begun)
-                    self.encounters.file(begun)
+                    self._discard(begun)
             raise
         return self.outbox.post(conversation, steps)
 
@@ -170,8 +169,7 @@ class Dispatcher:
                     if encounter.over or not self._takes_in(encounter, step, True)
                 ]
                 if not other.held:
-                    self._abandon(other)
-                    self.encounters.file(other)
+                    self._discard(other)
 
     def _is_repeat(self, conversation: Hashable, step: Step) -> bool:
         """Whether `step`, which fits no encounter, was heard before and starts no new one."""
@@ -197,8 +195,7 @@ class Dispatcher:
         try:
             return self.events.takes_in(encounter, step, is_new)
         except BaseException:
-            self._abandon(encounter)
-            self.encounters.file(encounter)
+            self._discard(encounter)
             raise
 
     def _run_each(
@@ -245,6 +242,10 @@ class Dispatcher:
         encounter.learning = False
         encounter.in_flight.clear()
         self.events.leave(encounter)
+
+    def _discard(self, encounter: EncounterState) -> None:
+        self._abandon(encounter)
+        self.encounters.file(encounter)
 
     def _drop(self, encounter: EncounterState) -> None:
         steps = self._run(encounter, self.events.silence(encounter))

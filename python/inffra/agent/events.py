@@ -175,7 +175,7 @@ class Events:
         if group := encounter.group:
             group.busy.discard(encounter.peer)
             group.waiting.pop(encounter.peer, None)
-            if not (group.busy or group.waiting):
+            if not group.goes_on:
                 self.mind.reasoner.forget_said(group.number)
 
     def release(self, waiting: Sequence[EncounterState]) -> list[EncounterState]:

@@ -59,4 +59,4 @@ def _is_wanted(encounter: EncounterState) -> bool:
     """One that has ended is kept only where an id could name it, or its group goes on."""
     group = encounter.group
     is_named = encounter.conversation is not None or encounter.answers or encounter.threads
-    return bool(not encounter.over or is_named or (group and (group.busy or group.waiting)))
+    return bool(not encounter.over or is_named or (group and group.goes_on))

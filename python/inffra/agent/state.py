@@ -56,6 +56,10 @@ class Group:
     """Those that have not yet come to a `gather`, or ended."""
     waiting: dict[str, None] = field(default_factory=dict)
 
+    @property
+    def goes_on(self) -> bool:
+        return bool(self.busy or self.waiting)
+
 
 @dataclass(slots=True, eq=False)
 class EncounterState:
@@ -198,7 +202,7 @@ class EncounterState:
         """It is over. Keep only what a late reward or a repeated message needs."""
         taken = self.steps[: len(self.stages)]
         self.checksums += [_checksum(step) for step in taken if step.sender != self.name]
-        if self.group and (self.group.busy or self.group.waiting):
+        if self.group and self.group.goes_on:
             self.said += taken
         self.begun = self.begun or bool(self.steps)
         self.steps, self.stages, self.pledges, self.goal, self.meeting = [], [], {}, None, {}

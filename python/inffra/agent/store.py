@@ -104,10 +104,6 @@ class Store:
         dispatcher.encounters.watchers[id(self)] = self._touched
         dispatcher.outbox.changed = {}
         dispatcher.events.mind.keep_journal()
-        self.outdate()
-
-    def outdate(self) -> None:
-        """The memory has changed in more ways than a journal should hold."""
         self._room = -1
 
     def commit(self, dispatcher: Dispatcher, must: bool = False) -> None:
